@@ -1,0 +1,99 @@
+"""Turn what a caller passes into float arrays, or say what is wrong with it."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+# Products of four entries must neither overflow nor vanish.
+LARGEST, SMALLEST = 1e60, 1e-60
+
+
+class SolverInputError(ValueError):
+    """The data or a setting cannot be used, and the message says why."""
+
+
+def as_numbers(values: ArrayLike, name: str) -> Array:
+    """Finite floats of any shape. A float array is returned as it is, not copied."""
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind in "cmM":
+            raise TypeError
+        array = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        raise SolverInputError(f"{name} must hold real numbers only, in rows of equal length.") from None
+    flat = array.ravel(order="K")
+    # One quick pass clears ordinary data.
+    if SMALLEST < np.vdot(flat, flat) < LARGEST:
+        return array
+    for bad, what in ((np.isnan(array), "NaN (a missing value)"), (np.isinf(array), "infinity")):
+        if bad.any():
+            where = f" at index {np.argwhere(bad)[0].tolist()}" if array.ndim else ""
+            raise SolverInputError(f"{name} contains {what}{where}. Remove or replace it.")
+    return array
+
+
+def _as_measurements(values: ArrayLike, name: str) -> Array:
+    array = as_numbers(values, name)
+    if array.size == 0:
+        raise SolverInputError(f"{name} is empty: its shape is {array.shape}.")
+    return array
+
+
+def as_design(X: ArrayLike) -> Array:
+    X = _as_measurements(X, "X")
+    if X.ndim != 2:
+        raise SolverInputError(
+            f"X must be a table with a row per case and a column per predictor, but its shape is {X.shape}."
+        )
+    return X
+
+
+def as_data(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    X, y = as_design(X), _as_measurements(y, "y")
+    if y.ndim != 1:
+        raise SolverInputError(f"y must be a flat list with one value per case, but its shape is {y.shape}.")
+    if len(y) != len(X):
+        raise SolverInputError(f"X has {len(X)} rows but y has {len(y)} values. They must match.")
+    return X, y
+
+
+def as_coefficients(thetas: ArrayLike, d: int) -> Array:
+    """One θ, shape (d,), or a stack of them, shape (m, d)."""
+    thetas = as_numbers(thetas, "θ")
+    if thetas.ndim not in (1, 2) or thetas.shape[-1] != d:
+        raise SolverInputError(
+            f"θ needs one entry for each of X's {d} columns, but has shape {thetas.shape}."
+        )
+    return thetas
+
+
+def as_amount(value: ArrayLike, name: str = "λ") -> float:
+    """A single number that is not negative."""
+    number = as_numbers(value, name)
+    if number.ndim:
+        raise SolverInputError(f"{name} must be a single number, but its shape is {number.shape}.")
+    if number < 0:
+        raise SolverInputError(f"{name} cannot be negative, but it is {number:g}.")
+    return float(number)
+
+
+def as_lams(lams: ArrayLike) -> Array:
+    lams = as_numbers(lams, "λ")
+    if lams.ndim != 1:
+        raise SolverInputError(f"The λ values must be a flat list, but their shape is {lams.shape}.")
+    as_amount(lams.min(initial=0.0))
+    return lams
+
+
+def as_l1_ratio(l1_ratio: float) -> float:
+    l1_ratio = as_amount(l1_ratio, "l1_ratio")
+    if l1_ratio > 1:
+        raise SolverInputError(f"l1_ratio runs from 0 (ridge) to 1 (lasso), but it is {l1_ratio:g}.")
+    return l1_ratio
+
+
+def column_norms(X: Array) -> Array:
+    norms: Array = np.sqrt(np.einsum("ij,ij->j", X, X))
+    return norms
