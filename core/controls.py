@@ -1,0 +1,131 @@
+"""What a lesson's controls are: their names, defaults and allowed values, and how a link spells them."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from core.notation import brief
+
+
+class Control(ABC):
+    """`name` is the control's name in the link. `label` is Markdown, but prefer plain symbols such as λ."""
+
+    def __init__(self, name: str, label: str, default: Any, help: str | None = None) -> None:
+        self.name, self.label, self.default, self.help = name, label, default, help
+
+    @abstractmethod
+    def parse(self, text: str) -> Any:
+        """The value that a link's text stands for. Raises `ValueError` if the control does not allow it."""
+
+    def spell(self, value: Any) -> str:
+        return f"{value:.12g}"
+
+    def allowed(self, value: Any) -> Any:
+        """`value` as the control holds it. Raises `ValueError` if the control does not allow it."""
+        return self.parse(self.spell(value))
+
+
+class Range(Control):
+    """Any number from `low` to `high`, whole if `default` is an int. `typed` gives a box, not a slider."""
+
+    def __init__(
+        self,
+        name: str,
+        label: str,
+        low: float,
+        high: float,
+        default: float,
+        step: float = 1,
+        *,
+        typed: bool = False,
+        help: str | None = None,
+    ) -> None:
+        super().__init__(name, label, default, help)
+        self.kind = int if isinstance(default, int) else float
+        self.low, self.high, self.step, self.typed = self.kind(low), self.kind(high), self.kind(step), typed
+
+    def parse(self, text: str) -> float:
+        value = float(text)
+        if not self.low <= value <= self.high or value != self.kind(value):
+            raise ValueError(text)
+        return self.default if math.isclose(value, self.default, rel_tol=1e-11) else self.kind(value)
+
+
+class Stops(Control):
+    """One of a few numbers, such as a grid of λ. It can be a page's slider or a figure's."""
+
+    def __init__(
+        self,
+        name: str,
+        label: str,
+        values: Iterable[float],
+        default: float,
+        *,
+        write: Callable[[float], str] = brief,
+        help: str | None = None,
+    ) -> None:
+        self.values = [value if isinstance(value, int) else float(value) for value in values]
+        self.labels = [write(value) for value in self.values]
+        super().__init__(name, label, self.parse(self.spell(default)), help)
+
+    def parse(self, text: str) -> float:
+        wanted = float(text)
+        nearest = min(self.values, key=lambda value: abs(value - wanted))
+        # Close enough that a link can quote a stop to the three digits that people copy.
+        if not math.isclose(nearest, wanted, rel_tol=5e-3):
+            raise ValueError(text)
+        return nearest
+
+
+class OneOf(Control):
+    """One of a few named things. `options` maps each name to its label."""
+
+    def __init__(
+        self, name: str, label: str, options: Mapping[str, str], default: str, *, help: str | None = None
+    ) -> None:
+        super().__init__(name, label, default, help)
+        self.options = options
+
+    def parse(self, text: str) -> str:
+        if text.lower() not in self.options:
+            raise ValueError(text)
+        return text.lower()
+
+    def spell(self, value: str) -> str:
+        return value
+
+
+class Switch(Control):
+    """On or off."""
+
+    def parse(self, text: str) -> bool:
+        if text.lower() not in ("0", "1", "false", "true"):
+            raise ValueError(text)
+        return text.lower() in ("1", "true")
+
+
+class Controls(dict[str, Control]):
+    """A set of controls. Lessons that share a set keep its values from page to page."""
+
+    def __init__(self, group: str, *controls: Control) -> None:
+        super().__init__((control.name, control) for control in controls)
+        self.group = group
+
+    def complete(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """A value for every control: the given ones, checked, and defaults for the rest."""
+        defaults = {name: control.default for name, control in self.items()}
+        return defaults | {name: self[name].allowed(value) for name, value in values.items()}
+
+    def from_link(self, link: Mapping[str, str]) -> tuple[dict[str, Any], list[Control]]:
+        """The values that a link sets, and the controls for which its value is not allowed."""
+        values, refused = self.complete({}), []
+        for name in self.keys() & link.keys():
+            try:
+                values[name] = self[name].parse(link[name])
+            except ValueError:
+                refused.append(self[name])
+        return values, refused
+
+    def to_link(self, values: Mapping[str, Any]) -> dict[str, str]:
+        return {name: self[name].spell(value) for name, value in values.items() if value != self[name].default}
