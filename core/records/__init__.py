@@ -1,0 +1,1 @@
+"""What students have done: the stored format, the scores derived from it, and the gradebook."""
