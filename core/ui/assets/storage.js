@@ -1,0 +1,95 @@
+// Keeps the learner's record in localStorage. It only ever adds events to a record, so two tabs cannot
+// undo each other's work. The server checks what is stored, and says which slot may be written.
+
+const RETRY_MS = 3000;
+const SETTLE_MS = 200;
+
+let listener = null; // the shell's component, which speaks for the whole tab
+let prefix = "";
+let fault = "";
+let erasedFor = "";
+let timer;
+
+const announcer = Object.assign(document.createElement("div"), { className: "lab-unseen", role: "status" });
+document.body.append(announcer);
+
+export function update(component, data) {
+  // The path tells apart two apps behind one host name.
+  prefix = `shrinkage-lab:${new URL(".", document.baseURI).pathname}:${data.record.course}:`;
+  if (data.listens) {
+    listener = component;
+    document.body.dataset.progress = data.slot === null ? "unread" : "read";
+    if (data.slot === null) return report(0, true);
+    if (timer?.retrying) clearTimeout(timer.id);
+  }
+  if (data.announcement) announcer.textContent = data.announcement;
+  if (data.slot === null) return;
+  const before = fault;
+  try {
+    if (data.erased?.length) startOver(data);
+    else if (data.record.events.length) add(data);
+  } catch (error) {
+    fault = error.name === "QuotaExceededError" ? "full" : "blocked";
+  }
+  if (fault !== before) report();
+}
+
+export function unmount() {}
+
+function add({ slot, learners, record }) {
+  const text = localStorage.getItem(prefix + slot);
+  const stored = text === null ? { ...record, events: [] } : parse(text);
+  const starts = (events) => events.some((event) => event?.kind === "start" && learners.includes(event.learner));
+  const sameFormat = stored?.format === record.format && stored.version === record.version;
+  // Another tab started over, the slot was cleared or it was damaged: the server must look again first.
+  if (!sameFormat || !Array.isArray(stored.events) || !starts(text === null ? record.events : stored.events)) {
+    return report();
+  }
+  const held = new Set(stored.events.map((event) => JSON.stringify(event)));
+  const added = record.events.filter((event) => !held.has(JSON.stringify(event)));
+  if (!added.length) return;
+  localStorage.setItem(prefix + slot, JSON.stringify({ ...stored, events: [...stored.events, ...added] }));
+  fault = "";
+}
+
+function startOver({ learners, record }) {
+  if (erasedFor === learners[0]) return;
+  erasedFor = learners[0];
+  report();
+  for (const slot of Object.keys(slots())) localStorage.removeItem(prefix + slot);
+  add({ slot: 0, learners, record });
+}
+
+function parse(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
+function slots() {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+  const found = keys.map((key) => [key.slice(prefix.length), localStorage.getItem(key)]);
+  return Object.fromEntries(found.filter(([slot]) => /^\d+$/.test(slot)));
+}
+
+// Tell the server what is stored. The first report is repeated until the server shows that it has heard.
+function report(delay = 0, retrying = false) {
+  clearTimeout(timer?.id);
+  const send = () => {
+    let found = {};
+    try {
+      found = slots();
+    } catch {
+      fault = "blocked";
+    }
+    listener?.setTriggerValue("message", { slots: found, fault });
+    if (retrying) report(RETRY_MS, true);
+  };
+  timer = { id: setTimeout(send, delay), retrying };
+}
+
+addEventListener("storage", (event) => {
+  if (event.key?.startsWith(prefix)) report(SETTLE_MS);
+});

@@ -1,0 +1,78 @@
+"""Running our scripts in the browser: serving `assets/` and Plotly, and passing data to and fro."""
+
+import base64
+import gzip
+from collections.abc import Callable
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+import numpy as np
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+ASSETS = Path(__file__).parent / "assets"
+# Past this many numbers an array is only drawn, not read, so single precision will do.
+_LONG_ARRAY = 100
+
+# Streamlit sends a component's source again with every update, so this only loads the real script.
+_LOADER = """
+export default function (component) {
+  const script = import(new URL("%s", document.baseURI));
+  script.then(({ update }) => update(component, JSON.parse(new TextDecoder().decode(component.data))));
+  return () => script.then(({ unmount }) => unmount(component));
+}
+"""
+
+
+def mount(script: str, data: Any, key: str, on_message: Callable[[Any], None] | None = None) -> None:
+    """Call `update(component, data)` of `assets/<script>.js`. It answers with the trigger "message"."""
+
+    def deliver() -> None:
+        if on_message and (message := st.session_state[key].get("message")):
+            on_message(message)
+
+    _component(script)(data=encode(data), key=key, on_message_change=deliver)
+
+
+@cache
+def plotly_address() -> str:
+    """Where the browser gets the installed Plotly: compressed once, not for each visitor, and with no CDN."""
+    plotly = distribution("plotly")
+    name = f"plotly-{plotly.version}.js.gz"
+    source = Path(str(plotly.locate_file("plotly/package_data/plotly.min.js")))
+    folder = Path(_scratch().name)
+    (folder / name).write_bytes(gzip.compress(source.read_bytes(), compresslevel=5))
+    return f"{_serve('plotly', folder)}/{name}"
+
+
+def _arrays(value: Any) -> Any:
+    if isinstance(value, np.ndarray) and value.size > _LONG_ARRAY and value.dtype.kind == "f":
+        return {"float32": base64.b64encode(value.astype("<f4").tobytes()).decode(), "shape": value.shape}
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, range):
+        return list(value)
+    raise NotImplementedError(f"A {type(value).__name__} cannot be sent to the browser.")
+
+
+encode = msgspec.json.Encoder(enc_hook=_arrays).encode
+
+
+@cache
+def _component(script: str) -> Callable[..., Any]:
+    loader = _LOADER % f"{_serve('assets', ASSETS)}/{script}.js"
+    return st.components.v2.component(f"lab_{script}", js=loader, isolate_styles=False)
+
+
+def _serve(name: str, folder: Path) -> str:
+    # Streamlit's own static route serves only a folder inside the app, which may be read-only.
+    return f"component/{declare_component(name, path=folder).name}"
+
+
+@cache
+def _scratch() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="shrinkage-lab-")

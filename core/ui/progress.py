@@ -1,0 +1,134 @@
+"""The sections of a student's progress page."""
+
+import re
+from collections import Counter
+
+import streamlit as st
+
+from core.notation import brief, percent
+from core.records.notebook import Notebook
+from core.records.record import MAX_BYTES, MAX_NAME, BadRecord, Student, new_record, write_record
+from core.records.standing import Progress
+from core.ui.shell import page_file
+from core.ui.text import notice
+
+
+def mastery(progress: Progress) -> None:
+    course = progress.course
+    standings = [progress.standings[id] for id in course.exercises]
+    with st.grid(3, min_column_width=150, border=True):
+        st.metric("Score", _points(progress))
+        st.metric("Questions done", f"{sum(standing.done for standing in standings)} of {len(standings)}")
+        st.metric("Attempts", sum(len(standing.attempts) for standing in standings))
+    with st.grid(2, min_column_width=260, gap=("small", "large")):
+        for lesson in course.lessons:
+            if questions := len(lesson.exercises):
+                share = sum(progress.standings[exercise.id].credit for exercise in lesson.exercises) / questions
+                done = questions - len(progress.unfinished(lesson))
+                st.progress(share, f"**{lesson.title}**: {done} of {questions} done")
+    if old := Counter(attempt.exercise for attempt in progress.unmarkable):
+        notice(
+            f"Some of your attempts are at questions that have since changed or been removed: "
+            f"{', '.join(f'{id} ({count})' for id, count in old.items())}. They cannot be marked, so they are not "
+            "in your score, but they stay in your backup and hand-in, where your instructor will see them.",
+            "warning",
+        )
+
+
+def next_steps(progress: Progress) -> None:
+    course = progress.course
+    st.header("What to do next", anchor=False)
+    lesson = progress.next_lesson()
+    if lesson is None:
+        notice("You have answered every question. New numbers on any card give you more practice.", "right")
+        return
+    first = course.exercises[progress.unfinished(lesson)[0]]
+    with st.container(key="start"):
+        st.page_link(page_file(lesson.id), label=f"{lesson.title}: {first.title}", icon=":material/play_arrow:")
+    if again := progress.worth_another_try():
+        st.subheader("Worth another try", anchor=False)
+        with st.container(gap=None):
+            for id in again:
+                lesson = course.lesson_of(id)
+                label = f"**{course.exercises[id].title}** in {lesson.title}, {percent(progress.standings[id].credit)} earned"
+                st.page_link(page_file(lesson.id), label=label, icon=":material/replay:", query_params={"question": id})
+
+
+@st.fragment
+def hand_in(book: Notebook) -> None:
+    st.markdown(
+        f"Your hand-in holds every attempt and explanation. As it stands it will earn **{_points(book.progress)}**. "
+        "Send the file to your instructor as it is."
+    )
+    with st.grid(2, min_column_width=220):
+        name = st.text_input("Name", key="student.name", max_chars=MAX_NAME, live=True).strip()
+        id = st.text_input("Student ID", key="student.id", max_chars=MAX_NAME, live=True).strip()
+    st.download_button(
+        "Download hand-in",
+        write_record(new_record(book.course.id, book.events, Student(name, id))) if name and id else b"",
+        re.sub(r"[^\w.-]+", "-", f"{book.course.id}-hand-in-{id[:40]}.json"),
+        "application/json",
+        type="primary",
+        icon=":material/download:",
+        disabled=not (name and id),
+        on_click="ignore",
+    )
+
+
+def backups(book: Notebook) -> None:
+    st.markdown(
+        "Your progress is stored in this browser only. A backup carries it to another device, where restoring "
+        "adds to what is already there."
+    )
+    with st.container(horizontal=True):
+        st.download_button(
+            "Download backup",
+            write_record(new_record(book.course.id, book.events)),
+            f"{book.course.id}-backup.json",
+            "application/json",
+            icon=":material/save:",
+            on_click="ignore",
+        )
+        if st.button("Start over", icon=":material/delete:"):
+            _confirm_start_over(book)
+    key = f"backup.{book.learner}.{st.session_state.get('restores', 0)}"
+    st.file_uploader(
+        "Restore a backup", key=key, max_upload_size=MAX_BYTES // 10**6, on_change=_restore, args=(book, key)
+    )
+    if outcome := st.session_state.get("restored"):
+        notice(*outcome)
+
+
+def _restore(book: Notebook, key: str) -> None:
+    if (file := st.session_state[key]) is None:
+        return
+    # A new key empties the uploader, so that the same file can be chosen again.
+    st.session_state["restores"] = st.session_state.get("restores", 0) + 1
+    try:
+        added = book.restore(file.getvalue())
+        outcome = (
+            f"Restored {file.name}: {added} of its steps {'was' if added == 1 else 'were'} new here.",
+            "right",
+        )
+    except BadRecord as cause:
+        outcome = (f"{file.name} was not restored, and nothing has changed. {cause}", "wrong")
+    st.session_state["restored"] = outcome
+
+
+@st.dialog("Start over?")
+def _confirm_start_over(book: Notebook) -> None:
+    st.markdown(
+        "This deletes everything that this browser has stored for the course, so that the next person starts "
+        "afresh. It cannot be undone. Download a backup first if you want to keep your work."
+    )
+    with st.container(horizontal=True):
+        if st.button("Keep my progress", type="primary"):
+            st.rerun()
+        if st.button("Delete my progress"):
+            book.start_over()
+            st.rerun()
+
+
+def _points(progress: Progress) -> str:
+    earned, possible = progress.score()
+    return f"{brief(round(earned, 2), 6)} of {brief(possible, 6)} points"

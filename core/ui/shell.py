@@ -1,0 +1,71 @@
+"""What every page sits in: the course, navigation, styles and the browser's storage."""
+
+from collections.abc import Sequence
+from contextvars import ContextVar
+from functools import cache
+
+import streamlit as st
+
+from core.course import Course, Lesson
+from core.settings import ROOT, BadSettings, load_course
+from core.ui import storage
+from core.ui.browser import ASSETS
+from core.ui.text import notice
+
+_running: ContextVar[Course | None] = ContextVar("course", default=None)
+_course = cache(load_course)
+_STYLES = f"<style>{(ASSETS / 'app.css').read_text(encoding='utf-8')}</style>"
+# Streamlit would fetch a page's Material icon from a CDN to use in the browser's tab.
+_ICON = (ASSETS / "icon.svg").read_text(encoding="utf-8")
+
+
+def page_file(id: str) -> str:
+    return str(ROOT / "pages" / f"{id}.py")
+
+
+def run_app(lessons: Sequence[Lesson]) -> None:
+    st.set_page_config(page_icon=_ICON, layout="wide")
+    st.html(_STYLES)
+    try:
+        course = _course(tuple(lessons))
+    except BadSettings as mistake:
+        st.navigation([_page("home", "Shrinkage Lab", "home")], position="hidden")
+        notice(f"This course cannot start until its settings are corrected. {mistake}", "wrong")
+        return
+    page = st.navigation(_menu(course), expanded=True)
+    storage.connect(course)
+    token = _running.set(course)
+    try:
+        page.run()
+    finally:
+        _running.reset(token)
+
+
+def open_page(lessons: Sequence[Lesson]) -> Course:
+    """Every page script starts with this.
+
+    Because there is a `pages` folder, Streamlit runs a page without `streamlit_app.py` when a deep link
+    is the first visit to a fresh server. Then this runs the shell, which runs the page again, properly.
+    """
+    course = _running.get()
+    if course is None:
+        run_app(lessons)
+        st.stop()
+    return course
+
+
+def _menu(course: Course) -> dict[str, list[st.Page]]:
+    progress = storage.notebook(course).progress
+    finished = [lesson for lesson in course.lessons if lesson.exercises and not progress.unfinished(lesson)]
+    return {
+        "": [_page("home", "Home", "home")],
+        "Course": [
+            _page(lesson.id, lesson.title, "check_circle" if lesson in finished else lesson.icon)
+            for lesson in course.lessons
+        ],
+        "Records": [_page("progress", "My progress", "trophy")],
+    }
+
+
+def _page(id: str, title: str, icon: str) -> st.Page:
+    return st.Page(page_file(id), title=title, icon=f":material/{icon}:", url_path=id, default=id == "home")

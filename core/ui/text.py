@@ -1,0 +1,17 @@
+"""Putting text from a user or a file on the page, where it must stay text."""
+
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+
+def notice(text: str, tone: Literal["info", "right", "warning", "wrong"] = "info") -> None:
+    """A message in a coloured box. Unlike `st.error` and its kin, it does not read Markdown."""
+    role = "alert" if tone in ("warning", "wrong") else "status"
+    st.html(f'<p class="lab-notice lab-{tone}" role="{role}">{escape(text)}</p>')
+
+
+def title(text: str) -> None:
+    """A page's title. Unlike `st.title`, it does not read Markdown."""
+    st.html(f'<h1 class="lab-title">{escape(text)}</h1>')

@@ -1,0 +1,4 @@
+from core.ui import run_app
+from exercises import LESSONS
+
+run_app(LESSONS)
