@@ -1,0 +1,5 @@
+"""The course's content. Each module here that defines a `LESSON` is a lesson: see docs/authors.md."""
+
+from core.course import collect_lessons
+
+LESSONS = collect_lessons(__name__)

@@ -1,0 +1,74 @@
+"""Running pages without a browser, and reading what they send to it."""
+
+import json
+
+import numpy as np
+import plotly.graph_objects as go
+from streamlit.testing.v1 import AppTest
+
+from core.figures.figure import PerStop
+from tests.conftest import ROOT
+
+
+def open_app(page, **link):
+    """The app after a deep link to `page`."""
+    app = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=60)
+    app.switch_page(f"pages/{page}.py")
+    app.query_params.update({name: str(value) for name, value in link.items()})
+    return run(app)
+
+
+def run(app_or_widget):
+    app = app_or_widget.run()
+    assert not app.exception, "\n".join([app.exception[0].message, *app.exception[0].stack_trace])
+    return app
+
+
+def text_of(app):
+    """All the Markdown and notices on the page."""
+    boxes = [element.value for element in (*app.markdown, *app.info, *app.text)]
+    return "\n".join(boxes + [element.proto.body for element in app.get("html")])
+
+
+def charts_of(app):
+    """What was sent to each figure, by name."""
+    protos = [element.proto for element in app.get("bidi_component")]
+    return {p.id.partition("-figure-")[2]: json.loads(p.bytes) for p in protos if "-figure-" in p.id}
+
+
+def at_stop(value, stop):
+    """`value` with every slider at its first (0) or last (-1) stop."""
+    if isinstance(value, PerStop):
+        return at_stop(value.each[stop], stop)
+    if isinstance(value, dict):
+        return {key: at_stop(inner, stop) for key, inner in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [at_stop(inner, stop) for inner in value]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def per_stops(value):
+    if isinstance(value, PerStop):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from per_stops(inner)
+
+
+def assert_sound(figure):
+    """Plotly accepts it, each slider has a value for each stop, and every axis is named and finite."""
+    assert figure.title and figure.caption and figure.description
+    parts = [
+        figure.caption,
+        *([vars(item) for item in items] for items in (figure.plots, figure.readouts, figure.tables)),
+    ]
+    for value in per_stops(parts):
+        assert len(value.each) == len(figure.sliders[value.slider].values)
+    for plot in figure.plots:
+        layout = go.Figure(at_stop(plot.traces, -1), at_stop(dict(plot.layout), -1)).to_dict()["layout"]
+        for name, axis in layout.get("scene", layout).items():
+            if name.endswith("axis") and "range" in axis:
+                assert np.isfinite(axis["range"]).all() and axis["range"][0] != axis["range"][1], (
+                    figure.title,
+                    name,
+                )

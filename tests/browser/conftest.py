@@ -1,0 +1,53 @@
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.server import Server
+from tests.browser.student import CHROMIUM, FLAGS
+from tests.conftest import missing
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not CHROMIUM:
+        missing("neither Chromium nor Chrome is on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def device(browser):
+    """Makes a browser profile. Any script error, or request to another host, fails the test."""
+    contexts, faults = [], []
+
+    def stay_local(request):
+        if request.url.startswith("http") and urlsplit(request.url).hostname not in (
+            "127.0.0.1",
+            "localhost",
+        ):
+            faults.append(request.url)
+
+    def make(**options):
+        context = browser.new_context(**{"viewport": {"width": 1366, "height": 900}} | options)
+        context.set_default_timeout(60_000)
+        context.on("request", stay_local)
+        context.on("weberror", lambda error: faults.append(error.error.stack))
+        contexts.append(context)
+        return context
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(device):
+    return device().new_page()
