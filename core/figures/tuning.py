@@ -1,0 +1,130 @@
+"""Plots for choosing λ, from plain arrays: coefficient paths and the cross-validation curve."""
+
+import html
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+
+from core.figures.figure import Plot, Trace
+from core.figures.style import GOLD, GUIDE, PURPLE, Style, axis, curve, points, span, tint
+from core.solvers import Array
+
+_DASHES = ("solid", "6px,3px", "2px,2px")
+_LONGEST_LABEL = 14  # characters
+_LABEL_PIXELS = 14
+_FRAME_PIXELS = 60  # of a plot's height, taken by its margins
+
+
+def path_plot(
+    style: Style,
+    lams: Array,
+    coefs: Array,
+    names: Sequence[str],
+    *,
+    title: str = "",
+    y_title: str = "Standardised coefficient",
+    most: int = 12,
+    shapes: Sequence[dict[str, Any]] = (),
+    over: Sequence[Trace] = (),
+    height: int = 380,
+) -> Plot:
+    """Each coefficient against log λ, named at its left end. `coefs` has a row for each positive λ, in any order.
+
+    Of more than `most` predictors, those with the most area under their path are drawn, and the title says so.
+    `shapes` (such as `cursor([lam])`) and the traces in `over` are drawn on top.
+    """
+    order = np.argsort(lams)
+    drawn = np.sort(np.argsort(-np.abs(coefs).sum(axis=0), kind="stable")[:most])
+    lams, paths = np.asarray(lams)[order], coefs[:, drawn][order].T
+    limits = span(0, paths, pad=0.05)
+    # Neighbours at the labelled end get different dashes.
+    upward = np.argsort(paths[:, 0], kind="stable")
+    dashes = dict(zip(upward, cycle(_DASHES), strict=False))
+    lines = [
+        curve(style, lams, path, "λ = %{x:.3~g}<br>%{y:.4~g}", as_text(names[j]), dashes[i], showlegend=False)
+        for i, (j, path) in enumerate(zip(drawn, paths, strict=True))
+    ]
+    labels = [_shortened(names[j]) for j in drawn[upward]]
+    gap = _LABEL_PIXELS / (height - _FRAME_PIXELS) * (limits[1] - limits[0])
+    layout = {
+        "xaxis": axis(f"{style.name} λ", lams[0], lams[-1], log=True),
+        "yaxis": axis(y_title, *limits, side="right"),
+        "margin": {"l": 22 + 7 * max(map(len, labels))},
+        "shapes": list(shapes),
+        "annotations": list(map(_label, labels, paths[upward, 0], _spread(paths[upward, 0], gap, *limits))),
+    }
+    if len(drawn) < len(names):
+        title = f"{title or 'Coefficients'}: the largest {len(drawn)} of {len(names)}"
+    return Plot(title, [*lines, *over], layout, height)
+
+
+def cv_plot(
+    style: Style,
+    lams: Array,
+    mean: Array,
+    standard_error: Array,
+    best: int | None,
+    one_se: int | None,
+    *,
+    title: str = "",
+    shapes: Sequence[dict[str, Any]] = (),
+    over: Sequence[Trace] = (),
+    y_limits: tuple[float, float] | None = None,
+    height: int = 380,
+) -> Plot:
+    """The mean CV error against log λ, in a band of one standard error.
+
+    `best` and `one_se` are the positions in `lams` of the minimum and the one-standard-error choice. None
+    leaves that mark out. `shapes` and the traces in `over` are drawn on top.
+    """
+    low, high = mean - standard_error, mean + standard_error
+    hover = "λ = %{x:.4~g}<br>MSE = %{y:.5~g}"
+    edge: dict[str, Any] = {"line": {"width": 0}, "showlegend": False}
+    traces = [
+        curve(style, lams, low, "", "Mean − SE", **edge),
+        curve(style, lams, high, "", "Mean + SE", fill="tonexty", fillcolor=tint(style, 0.16), **edge),
+        curve(style, lams, mean, hover, "CV error ± SE"),
+        *over,
+    ]
+    if best is not None and one_se is not None:
+        traces.append(curve(GUIDE, [min(lams), max(lams)], [high[best]] * 2, "", dash="dash"))
+    for mark, name, i in ((PURPLE, "One-SE choice", one_se), (GOLD, "Minimum", best)):
+        if i is not None:
+            traces.append(points(mark, [lams[i]], [mean[i]], hover, name, 15))
+    layout = {
+        "xaxis": axis(f"{style.name} λ", min(lams) / 1.15, max(lams) * 1.15, log=True),
+        "yaxis": axis("Mean squared error", *(y_limits or span(low, high))),
+        "shapes": list(shapes),
+        "showlegend": True,
+        "legend": {"traceorder": "normal"},
+    }
+    return Plot(title, traces, layout, height)
+
+
+def as_text(name: str) -> str:
+    """`name` as Plotly must be given it, so that neither a tag nor a hover template's %{…} acts."""
+    return html.escape(name, quote=False).replace("%", "&#37;")
+
+
+def _shortened(name: str) -> str:
+    """Cut in the middle, because indicators of one column differ only at the end."""
+    half = _LONGEST_LABEL // 2
+    return name if len(name) <= _LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
+
+
+def _spread(heights: Array, gap: float, low: float, high: float) -> Array:
+    """Rising `heights`, moved apart until `gap` separates them, and kept between `low` and `high`."""
+    steps = gap * np.arange(len(heights))
+    slack = heights - steps
+    # The mean of pushing crowded labels up and of pushing them down.
+    level = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+    spread: Array = np.clip(level, low, high - steps[-1]) + steps
+    return spread
+
+
+def _label(name: str, end: float, height: float) -> dict[str, Any]:
+    """A name in the left margin, with a leader to the end of its line."""
+    leader = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": GUIDE.colour, "ax": -14, "ayref": "y", "ay": height}
+    return {"text": as_text(name), "xref": "paper", "x": 0, "y": end, "xanchor": "right", "borderpad": 0, **leader}
