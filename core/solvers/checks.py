@@ -39,9 +39,7 @@ def lambda_max(X: ArrayLike, y: ArrayLike) -> float:
     return float(np.abs(y @ X).max() / len(y))
 
 
-def kkt_violation(
-    X: ArrayLike, y: ArrayLike, theta: ArrayLike, lam: ArrayLike, l1_ratio: float = 1.0
-) -> float:
+def kkt_violation(X: ArrayLike, y: ArrayLike, theta: ArrayLike, lam: ArrayLike, l1_ratio: float = 1.0) -> float:
     """How far θ is from minimising ‖y − Xθ‖²/2n + λα‖θ‖₁ + λ(1 − α)‖θ‖²/2, where α is `l1_ratio`.
 
     Let gⱼ = xⱼᵀ(y − Xθ)/n − λ(1 − α)θⱼ. At the minimum, and only there, gⱼ = λα·sign(θⱼ) where θⱼ ≠ 0
@@ -57,9 +55,7 @@ def kkt_violation(
     return float(np.where(theta == 0, np.abs(pull) - l1, np.abs(pull - l1 * np.sign(theta))).max(initial=0.0))
 
 
-def assert_optimal(
-    X: ArrayLike, y: ArrayLike, theta: ArrayLike, lam: ArrayLike, l1_ratio: float = 1.0
-) -> None:
+def assert_optimal(X: ArrayLike, y: ArrayLike, theta: ArrayLike, lam: ArrayLike, l1_ratio: float = 1.0) -> None:
     """Raise NotOptimalError if `kkt_violation` is over 1e-9·λmax. Call it before a θ becomes an answer key.
 
     For ridge pass l1_ratio=0, and for OLS lam=0.
@@ -68,9 +64,7 @@ def assert_optimal(
     violation = kkt_violation(X, y, theta, lam, l1_ratio)
     allowed = KKT_TOLERANCE * lambda_max(X, y)
     # When y is orthogonal to every column, λmax is itself only the rounding error of Xᵀy.
-    if not violation <= allowed and not violation <= 16 * EPS * column_norms(X).max() * np.linalg.norm(
-        y
-    ) / len(y):
+    if not violation <= allowed and not violation <= 16 * EPS * column_norms(X).max() * np.linalg.norm(y) / len(y):
         raise NotOptimalError(
             f"θ misses the optimality conditions by {violation:.3g}, and at most {allowed:.3g} is allowed."
         )

@@ -14,8 +14,8 @@ class SolverInputError(ValueError):
     """The data or a setting cannot be used, and the message says why."""
 
 
-def as_numbers(values: ArrayLike, name: str) -> Array:
-    """Finite floats of any shape. A float array is returned as it is, not copied."""
+def as_numbers(values: ArrayLike, name: str, *, data: bool = False) -> Array:
+    """Finite floats of any shape, not copied if they already are. `data` also needs a workable scale."""
     try:
         array = np.asarray(values)
         if array.dtype.kind in "cmM":
@@ -24,25 +24,24 @@ def as_numbers(values: ArrayLike, name: str) -> Array:
     except (TypeError, ValueError, OverflowError):
         raise SolverInputError(f"{name} must hold real numbers only, in rows of equal length.") from None
     flat = array.ravel(order="K")
-    # One quick pass clears ordinary data.
-    if SMALLEST < np.vdot(flat, flat) < LARGEST:
+    if SMALLEST < np.vdot(flat, flat) < LARGEST:  # one quick pass clears ordinary input
         return array
     for bad, what in ((np.isnan(array), "NaN (a missing value)"), (np.isinf(array), "infinity")):
         if bad.any():
             where = f" at index {np.argwhere(bad)[0].tolist()}" if array.ndim else ""
             raise SolverInputError(f"{name} contains {what}{where}. Remove or replace it.")
-    return array
-
-
-def _as_measurements(values: ArrayLike, name: str) -> Array:
-    array = as_numbers(values, name)
-    if array.size == 0:
+    if data and array.size == 0:
         raise SolverInputError(f"{name} is empty: its shape is {array.shape}.")
+    if data and (top := max(array.max(), -array.min())) and not SMALLEST <= top <= LARGEST:
+        raise SolverInputError(
+            f"The largest value in {name} has size {top:.3g}. "
+            f"Change its units so that this lies between {SMALLEST:g} and {LARGEST:g}."
+        )
     return array
 
 
 def as_design(X: ArrayLike) -> Array:
-    X = _as_measurements(X, "X")
+    X = as_numbers(X, "X", data=True)
     if X.ndim != 2:
         raise SolverInputError(
             f"X must be a table with a row per case and a column per predictor, but its shape is {X.shape}."
@@ -51,7 +50,7 @@ def as_design(X: ArrayLike) -> Array:
 
 
 def as_data(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-    X, y = as_design(X), _as_measurements(y, "y")
+    X, y = as_design(X), as_numbers(y, "y", data=True)
     if y.ndim != 1:
         raise SolverInputError(f"y must be a flat list with one value per case, but its shape is {y.shape}.")
     if len(y) != len(X):
@@ -63,9 +62,7 @@ def as_coefficients(thetas: ArrayLike, d: int) -> Array:
     """One θ, shape (d,), or a stack of them, shape (m, d)."""
     thetas = as_numbers(thetas, "θ")
     if thetas.ndim not in (1, 2) or thetas.shape[-1] != d:
-        raise SolverInputError(
-            f"θ needs one entry for each of X's {d} columns, but has shape {thetas.shape}."
-        )
+        raise SolverInputError(f"θ needs one entry for each of X's {d} columns, but has shape {thetas.shape}.")
     return thetas
 
 

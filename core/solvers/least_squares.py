@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .checks import EPS
+from .compress import GRAM_CONDITION, compress_by_qr
 from .inputs import Array, as_amount, as_data, as_design, as_lams, column_norms
 
-# Going through XᵀX loses as many digits as its condition number has. Past this, X itself is factorised.
-GRAM_CONDITION = 1e5
 # An SVD blurs columns that are this many times shorter than the longest.
 SCALE_GAP = 1e3
 
@@ -26,16 +25,21 @@ class Spectrum:
         return int(np.count_nonzero(self.singular_values))
 
 
-def svd(X: Array) -> tuple[Array, Array, Array]:
-    """U, s and Vᵀ, with singular values that are only rounding error set to 0."""
+def svd(X: Array, rows: int = 0) -> tuple[Array, Array, Array]:
+    """U, s and Vᵀ, with 0 for singular values that are only rounding error. X may stand for more `rows`."""
     U, s, Vt = np.linalg.svd(X, full_matrices=False)
-    s[s <= s[0] * max(*X.shape, 8) * EPS] = 0.0
+    s[s <= s[0] * max(*X.shape, rows, 8) * EPS] = 0.0
     return U, s, Vt
+
+
+def right_svd(X: Array) -> tuple[Array, Array]:
+    """s and Vᵀ without U, which is as large as a tall X."""
+    return svd(compress_by_qr(X, np.zeros(len(X)))[0], len(X))[1:]
 
 
 def spectrum(X: ArrayLike) -> Spectrum:
     """The rank, singular values and right singular directions of X."""
-    _, s, Vt = svd(as_design(X))
+    s, Vt = right_svd(as_design(X))
     leading = Vt[np.arange(len(Vt)), (np.abs(Vt) > 1e-8).argmax(axis=1)]
     return Spectrum(s, Vt * np.sign(leading)[:, None] + 0.0)
 
@@ -50,13 +54,13 @@ def shares_kept(s: Array, penalties: Array | float) -> Array:
 def ridge_factors(X: ArrayLike, lam: float) -> Array:
     """The share of OLS that ridge keeps along each of `spectrum(X).directions`: s²/(s² + nλ)."""
     X = as_design(X)
-    return shares_kept(svd(X)[1], len(X) * as_amount(lam))
+    return shares_kept(right_svd(X)[0], len(X) * as_amount(lam))
 
 
 def effective_df(X: ArrayLike, lams: ArrayLike) -> Array:
     """Ridge's effective degrees of freedom at each λ: the sum of its factors, from the rank down to 0."""
     X = as_design(X)
-    df: Array = shares_kept(svd(X)[1], len(X) * as_lams(lams)[:, None]).sum(axis=1)
+    df: Array = shares_kept(right_svd(X)[0], len(X) * as_lams(lams)[:, None]).sum(axis=1)
     return df
 
 
@@ -74,39 +78,57 @@ def ridge(X: ArrayLike, y: ArrayLike, lam: float) -> Array:
 def ridge_path(X: ArrayLike, y: ArrayLike, lams: ArrayLike) -> Array:
     """Ridge at each λ, shape (len(lams), d), in the order of `lams`. λ = 0 gives minimum-norm OLS."""
     X, y = as_data(X, y)
+    return ridge_fits(X, y, len(y) * as_lams(lams))
+
+
+def ridge_fits(X: Array, y: Array, penalties: Array) -> Array:
+    """`ridge_path` for checked inputs, with penalties of nλ."""
     n, d = X.shape
-    penalties = n * as_lams(lams)[:, None]
-    if n >= d:
-        path = solve_shifted(X.T @ X, y @ X, penalties)
-    elif (path := solve_shifted(X @ X.T, y, penalties)) is not None:
-        path = path @ X  # (XᵀX + nλI)⁻¹Xᵀ = Xᵀ(XXᵀ + nλI)⁻¹, which is only n × n
-    return _ridge_by_svd(X, y, penalties) if path is None else path
+    found = gram_eigen(X, penalties.min(initial=np.inf))
+    if found is None:
+        return _ridge_by_svd(*compress_by_qr(X, y), penalties[:, None], n)
+    eigenvalues, vectors = found
+    shifted = eigenvalues + penalties[:, None]
+    # On wide data, (XᵀX + nλI)⁻¹Xᵀ = Xᵀ(XXᵀ + nλI)⁻¹ keeps the system n × n.
+    path: Array = (y @ X @ vectors / shifted) @ vectors.T if n >= d else (y @ vectors / shifted) @ vectors.T @ X
+    return path
 
 
-def solve_shifted(gram: Array, target: Array, penalties: Array) -> Array | None:
-    """(gram + pI)⁻¹·target for each p in a column of penalties, or None if that would be inaccurate."""
-    eigenvalues, V = np.linalg.eigh(gram)
-    shifted = eigenvalues + penalties
-    if (shifted[:, -1] >= GRAM_CONDITION * shifted[:, 0]).any():
+def gram_eigen(X: Array, penalty: float = 0.0) -> tuple[Array, Array] | None:
+    """The non-zero eigenvalues s² of XᵀX or XXᵀ, whichever is smaller, and their vectors as columns.
+
+    This is much quicker than an SVD. Returns None if, with this penalty, it would be less accurate.
+    """
+    tall = X if len(X) >= X.shape[1] else X.T
+    eigenvalues, vectors = np.linalg.eigh(tall.T @ tall)
+    weak = GRAM_CONDITION * (eigenvalues + penalty) <= eigenvalues[-1]
+    if not weak.any():
+        return eigenvalues, vectors
+    # Directions that X does not see at all, as after centring wide data, can simply be left out.
+    rounding = max(*X.shape, 8) * EPS
+    if eigenvalues[weak][-1] > rounding * eigenvalues[-1] or _scales_differ(column_norms(X)):
         return None
-    solutions: Array = (target @ V / shifted) @ V.T
-    return solutions
+    if column_norms(tall @ vectors[:, weak]).max() > rounding * np.sqrt(eigenvalues[-1]):
+        return None
+    return eigenvalues[~weak], vectors[:, ~weak]
 
 
-def _ridge_by_svd(X: Array, y: Array, penalties: Array) -> Array:
+def _scales_differ(norms: Array) -> bool:
+    return bool(norms.max() > SCALE_GAP * norms[norms > 0].min(initial=np.inf))
+
+
+def _ridge_by_svd(X: Array, y: Array, penalties: Array, rows: int) -> Array:
     norms = column_norms(X)
-    used = np.argsort(-norms, kind="stable")[: np.count_nonzero(norms)]
+    used = np.argsort(-norms, kind="stable")[: np.count_nonzero(norms)]  # longest first, which QR needs
     path = np.zeros((len(penalties), X.shape[1]))
-    if not used.size:
-        return path
     X, norms = X[:, used], norms[used]
-    if norms[0] <= SCALE_GAP * norms[-1]:
-        U, s, Vt = svd(X)
+    if not _scales_differ(norms):
+        U, s, Vt = svd(X, rows)
         path[:, used] = (shares_kept(s, penalties) * (y @ U) / np.where(s > 0, s, 1.0)) @ Vt
         return path
     # Find the rank with every column at unit length, then solve within the row space by QR,
     # which treats each column at its own scale.
-    U, s, _ = svd(X / norms)
+    U, s, _ = svd(X / norms, rows)
     U = U[:, s > 0]
     basis, triangle = np.linalg.qr(X.T @ U) if U.shape[1] < len(used) else (np.eye(len(used)), X.T @ U)
     for theta, penalty in zip(path, penalties, strict=True):

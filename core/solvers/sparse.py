@@ -1,14 +1,21 @@
-"""The lasso, by following its exact piecewise-linear path."""
+"""The lasso and the elastic net: which method answers which request."""
 
-from collections.abc import Iterator
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import EPS
-from .inputs import Array, as_amount, as_data, as_lams, column_norms
+from .checks import lambda_max
+from .compress import compress
+from .inputs import Array, as_amount, as_data, as_l1_ratio, as_lams
+from .least_squares import ridge_fits
+from .shortcuts import Guesser, threshold_together
+from .walk import MARGIN, Walk
+
+# On large, wide data the walk watches only this many inactive columns, and checks the rest this often.
+SPARE_COLUMNS, CORNERS_PER_CHECK = 400, 32
 
 
 class Event(NamedTuple):
@@ -46,85 +53,107 @@ class Knots:
 
 def lasso(X: ArrayLike, y: ArrayLike, lam: float) -> Array:
     """argmin ‖y − Xθ‖²/2n + λ‖θ‖₁. X is (n, d), y (n,), θ (d,)."""
-    theta: Array = lasso_path(X, y, [as_amount(lam)])[0]
-    return theta
+    return elastic_net(X, y, lam, 1.0)
 
 
 def lasso_path(X: ArrayLike, y: ArrayLike, lams: ArrayLike) -> Array:
     """The lasso at each λ, shape (len(lams), d), in the order of `lams`. Zeros are exactly 0.0."""
-    lams = as_lams(lams)
-    return _knots(*as_data(X, y), lams.min(initial=np.inf)).at(lams)
+    return elastic_net_path(X, y, lams, 1.0)
 
 
 def lasso_knots(X: ArrayLike, y: ArrayLike) -> Knots:
     """The whole lasso path, from λmax down to 0."""
-    return _knots(*as_data(X, y), 0.0)
+    X, y = as_data(X, y)
+    lam_max = lambda_max(X, y)
+    knots = _knots(Walk(*compress(X, y)), 0.0)
+    if len(knots.lams) == 1:
+        return knots
+    return Knots(np.append(lam_max, knots.lams[1:] / len(y)), knots.coefs)
 
 
-def _knots(X: Array, y: Array, stop: float) -> Knots:
-    corners: dict[float, Array] = {}
-    for t, theta in _walk(X, y):
-        corners[t / len(y)] = theta
-        if t / len(y) < stop:
-            break
-    return Knots(np.array(list(corners)), np.array(list(corners.values())))
+def elastic_net(X: ArrayLike, y: ArrayLike, lam: float, l1_ratio: float) -> Array:
+    """argmin ‖y − Xθ‖²/2n + λα‖θ‖₁ + λ(1 − α)‖θ‖²/2, where α is `l1_ratio`. X is (n, d), y (n,), θ (d,)."""
+    theta: Array = elastic_net_path(X, y, [as_amount(lam)], l1_ratio)[0]
+    return theta
 
 
-def _walk(X: Array, y: Array) -> Iterator[tuple[float, Array]]:
+def elastic_net_path(X: ArrayLike, y: ArrayLike, lams: ArrayLike, l1_ratio: float) -> Array:
+    """The elastic net at each λ, shape (len(lams), d), in the order of `lams`. Zeros are exactly 0.0."""
+    X, y = as_data(X, y)
+    return penalised_fits(X, y, len(y) * as_lams(lams), as_l1_ratio(l1_ratio))
+
+
+def penalised_fits(X: Array, y: Array, penalties: Array, l1_ratio: float) -> Array:
+    """`elastic_net_path` for checked inputs, with penalties of nλ."""
     n, d = X.shape
-    size = min(n, d)
-    M = np.zeros((size + 1, n + size + 1))
-    active = np.zeros(size + 1, dtype=np.intp)
-    signs, theta, w = np.zeros((3, size + 1))
-    c, a = y @ X, np.zeros(d)
-    t = float(np.abs(c).max())
-    norms = column_norms(X)
-    noise = norms * max(1e-10 * t / (norms.max() or 1.0), 4 * EPS * float(np.linalg.norm(y)))
-    k = 0
-    yield t, np.zeros(d)
-    while t > 0:
-        when = np.divide(np.sign(c) - a, c, out=np.full(d, np.inf), where=np.abs(c) > noise)
-        when[active[:k]] = np.inf
-        j = int(when.argmin())
-        enter = 0.0 if k == size else 1 / when[j] if when[j] * t > 1 else t
-        steps = np.divide(-theta, w, out=np.full(size + 1, np.inf), where=w * signs < 0)
-        i = int(steps.argmin())
-        leaves = steps[i] < (t - enter) - 1e-13 * t
-        step = max(steps[i], 0.0) if leaves else t - enter
-        t = t - step if leaves else enter
-        theta += step * w
-        if leaves:
-            theta[i] = 0.0
-        full = np.zeros(d)
-        full[active[:k]] = np.where(theta * signs > 0, theta, 0.0)[:k]
-        yield t, full
-        if t == 0:
-            return
-        if leaves:
-            v = M[:k, n + i] / np.linalg.norm(M[:k, n + i])
-            row = v @ M[:k]
-            k -= 1
-            v[k] += np.copysign(1.0, v[k])
-            M[: k + 1] -= np.outer(v / abs(v[k]), v @ M[: k + 1])
-            z, xq = row[n:] @ signs, row[:n] @ X
-            c += (row[:n] @ y) * xq
-            a -= z * xq
-            M[:k, n + i], active[i], signs[i], theta[i] = M[:k, n + k], active[k], signs[k], theta[k]
-            M[:, n + k] = signs[k] = theta[k] = 0.0
-            w = (M[:k, n:] @ signs) @ M[:k, n:]
+    if l1_ratio == 0:
+        return ridge_fits(X, y, penalties)
+    gram = X.T @ X if n >= d else None
+    if gram is not None and d >= 32 and penalties.all():
+        path = threshold_together(gram, y @ X, penalties * l1_ratio, penalties * (1 - l1_ratio))
+        if path is not None:
+            return path
+    if l1_ratio == 1:
+        return _walk_grid(*compress(X, y, gram), penalties)
+    return _guess_grid(X, y, gram, penalties, l1_ratio)
+
+
+def _corners(ts: Array, thetas: Array) -> Knots:
+    """One knot for each run of corners that differ by rounding error alone, as tied columns give."""
+    distinct = ts[1:] < ts[:-1] * (1 - 1e-14)
+    return Knots(ts[np.append(True, distinct)], thetas[np.append(distinct, True)])
+
+
+def _knots(walk: Walk, stop: float) -> Knots:
+    """The path from where the walk stands down to `stop`, with t in place of λ."""
+    legs = [(np.array([walk.t]), walk.theta[None])]
+    while walk.t > stop:
+        legs.append(walk.advance(stop))
+    return _corners(*map(np.concatenate, zip(*legs, strict=True)))
+
+
+def _walk_grid(X: Array, y: Array, ts: Array, mu: float = 0.0) -> Array:
+    """Read each t off the walk. Wide data is screened: most columns never come near entering."""
+    n, d = X.shape
+    walk, path, stop = Walk(X, y, mu), np.zeros((len(ts), d)), ts.min(initial=np.inf)
+    ts = np.where(ts < walk.t_max * (1 - 1e-14), ts, np.inf)  # so that λmax itself gives zeros
+    while walk.t > stop:
+        start, watch = walk, walk.basis.size + SPARE_COLUMNS
+        if screened := d > 1.5 * watch and n * d > 200_000:
+            strength = np.abs(walk.pulls)
+            strength[walk.active[walk.active >= 0]] = np.inf
+            watched = np.sort(np.argpartition(-strength, watch)[:watch])
+            walk = start.copy()
+            leg = _corners(*walk.advance(stop, watched, CORNERS_PER_CHECK))
+            passed = (leg.lams[-1] <= ts) & (ts < leg.lams[0])
+            thetas, penalties = np.vstack([leg.at(ts[passed]), walk.theta]), np.append(ts[passed], walk.t)
+            pulls = (y - thetas[:, watched] @ walk.columns[watched]) @ X - mu * thetas
+            screened = (np.abs(pulls).max(axis=1) <= penalties + 2 * MARGIN * walk.t_max).all()
+            if not screened:
+                walk = start
+                leg = _corners(*walk.advance(stop, None, CORNERS_PER_CHECK))
         else:
-            row = np.zeros(n + size + 1)
-            row[:n], row[n + k] = X[:, j], 1.0
-            for _ in range(2):
-                row -= (M[:k, :n] @ row[:n]) @ M[:k]
-            length = np.linalg.norm(row[:n])
-            if length < 1e-13 * norms[j]:
-                c[j] = 0.0
-                continue
-            M[k] = row = row / length
-            active[k], signs[k] = j, np.sign(c[j])
-            z, xq = row[n:] @ signs, row[:n] @ X
-            c -= (row[:n] @ y) * xq
-            a += z * xq
-            w += z * row[n:]
-            k += 1
+            leg = _corners(*walk.advance(stop))
+        passed = (leg.lams[-1] <= ts) & (ts < leg.lams[0])
+        path[passed] = leg.at(ts[passed])
+    return path
+
+
+def _guess_grid(X: Array, y: Array, gram: Array | None, penalties: Array, l1_ratio: float) -> Array:
+    """The elastic net's path bends between corners, so go from each λ to the next by guessing signs."""
+    guesser, path = Guesser(X, y, gram), np.zeros((len(penalties), X.shape[1]))
+    theta, reached = np.zeros(X.shape[1]), guesser.t_max / l1_ratio * (1 - 1e-14)
+    for i in np.argsort(-penalties):
+        goal, stride = penalties[i], 0.5
+        while reached > goal > 0 and stride < 0.99:
+            trial = max(goal, reached * stride)
+            found = guesser.settle(np.sign(theta), trial * l1_ratio, trial * (1 - l1_ratio))
+            if found is None:
+                stride = math.sqrt(max(stride, trial / reached))  # too far: try half the way
+            else:
+                theta, reached, stride = found, trial, stride**1.5
+        if reached > goal:
+            ts = np.array([goal * l1_ratio])
+            theta, reached = _walk_grid(*compress(X, y, gram), ts, goal * (1 - l1_ratio))[0], goal
+        path[i] = theta
+    return path

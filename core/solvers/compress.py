@@ -1,0 +1,38 @@
+"""Shrink a tall problem to d rows that have the same XᵀX and Xᵀy, and so the same fits."""
+
+import contextlib
+
+import numpy as np
+
+from .inputs import Array
+
+# Going through XᵀX loses as many digits as its condition number has. Past this, X itself is factorised.
+GRAM_CONDITION = 1e5
+BLOCK = 4096  # rows handled at a time, so that a large X is never copied whole
+
+
+def compress(X: Array, y: Array, gram: Array | None = None) -> tuple[Array, Array]:
+    """By Cholesky where that is accurate, else by QR. Data that is not tall comes back as it is."""
+    n, d = X.shape
+    if n <= 2 * d:
+        return X, y
+    # A last row and column for y give its d values in the same call. The corner need only be large.
+    bordered = np.empty((d + 1, d + 1))
+    bordered[:d, :d] = X.T @ X if gram is None else gram
+    bordered[d] = bordered[:, d] = np.append(y @ X, 2 * y @ y + 1)
+    with contextlib.suppress(np.linalg.LinAlgError):
+        root = np.linalg.cholesky(bordered)
+        if (GRAM_CONDITION * root.diagonal() ** 2 > bordered.diagonal()).all():
+            return root[:d, :d].T, root[d, :d]
+    return compress_by_qr(X, y)
+
+
+def compress_by_qr(X: Array, y: Array) -> tuple[Array, Array]:
+    n, d = X.shape
+    if n <= 2 * d:
+        return X, y
+    root = np.empty((0, d + 1))
+    for start in range(0, n, BLOCK):
+        block = np.column_stack([X[start : start + BLOCK], y[start : start + BLOCK]])
+        root = np.linalg.qr(np.vstack([root, block]), mode="r")
+    return root[:d, :d], root[:d, d]
