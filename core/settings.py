@@ -27,8 +27,8 @@ class Settings(msgspec.Struct):
     solutions: bool = Course.solutions
     personal_numbers: bool = Course.personal_numbers
     lessons: Annotated[list[str], Meta(min_length=1)] | None = None
-    exercises: dict[str, list[str]] = {}
-    points: dict[str, object] = {}
+    exercises: dict[str, object] = msgspec.field(default_factory=dict)
+    points: dict[str, object] = msgspec.field(default_factory=dict)
 
 
 def load_course(lessons: Sequence[Lesson], path: Path | None = None) -> Course:
@@ -54,6 +54,8 @@ def read_course(lessons: Sequence[Lesson], text: str) -> Course:
     _check_names("[points]", settings.points, [e.id for lesson in lessons for e in lesson.exercises])
     for id, chosen in settings.exercises.items():
         exercises = {exercise.id: exercise for exercise in by_id[id].exercises}
+        if not isinstance(chosen, list) or not all(isinstance(name, str) for name in chosen):
+            raise BadSettings(f'[exercises] {id} must be a list of question ids, such as ["first", "second"].')
         _check_names(f"[exercises] {id}", chosen, exercises)
         by_id[id] = replace(by_id[id], exercises=tuple(exercises[name] for name in chosen))
     points = {}

@@ -1,5 +1,8 @@
 import json
 import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -28,3 +31,15 @@ def shared():
 @pytest.fixture(scope="session")
 def reference(shared):
     return json.loads((shared / "reference-values.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+def fork(tmp_path):
+    """A copy of the app that a test may edit."""
+    copy = tmp_path / "fork"
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache", "__pycache__", "dist"))
+    return copy
+
+
+def python(*arguments, cwd=ROOT):
+    return subprocess.run([sys.executable, *map(str, arguments)], cwd=cwd, capture_output=True, text=True)

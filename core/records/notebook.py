@@ -37,8 +37,10 @@ class Notebook:
         last = standing.latest
         if last and last.version == exercise.version and exercise.question(last.variant):
             variant = last.variant
+        elif self.course.personal_numbers or not exercise.question(0):
+            variant = next(exercise.personal_variants(self.learner), 0)
         else:
-            variant = next(exercise.personal_variants(self.learner)) if self.course.personal_numbers else 0
+            variant = 0
         return variant, standing.work.get((exercise.version, variant)) or Work()
 
     def note(self, kind: type[Step], exercise: Exercise, variant: int, **details: Any) -> None:

@@ -22,7 +22,8 @@ class Marked(NamedTuple):
 class Work:
     """A learner's work on one variant."""
 
-    attempts: list[Marked] = field(default_factory=list)
+    checked: set[tuple[str, ...]] = field(default_factory=set)  # each different set of answers
+    last: Marked | None = None
     earned: set[int] = field(default_factory=set)
     credit: float = 0.0
     hints: int = 0
@@ -69,14 +70,10 @@ class Standing:
         if marks is None:
             self.unmarkable.append(attempt)
             return
-        marked = Marked(attempt, marks, not work.solution_opened)
-        # The same answers checked again are one attempt, but are what the card now shows.
-        repeats = [earlier for earlier in work.attempts if earlier.attempt.answers == attempt.answers]
-        if repeats:
-            work.attempts.remove(repeats[0])
-            work.attempts.append(repeats[0])
+        work.last = marked = Marked(attempt, marks, not work.solution_opened)
+        if attempt.answers in work.checked:  # the same answers checked again are one attempt
             return
-        work.attempts.append(marked)
+        work.checked.add(attempt.answers)
         self.attempts.append(marked)
         if marked.for_credit:
             work.earned.update(part for part, verdict in enumerate(marks) if verdict and verdict.right)

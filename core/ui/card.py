@@ -42,7 +42,9 @@ class Card:
     def draw(self) -> None:
         self.variant, work = self.book.current(self.exercise)
         question = self.exercise.question(self.variant)
-        assert question, f"the first variant of {self.id} is screened out"
+        if question is None:
+            notice(f"“{self.exercise.title}” has no clear answer on this course's data, so it is left out.", "warning")
+            return
         self.question = question
         self.fields = [Field(part, self.id, position) for position, part in enumerate(question.parts)]
         self._fill(work)
@@ -67,8 +69,8 @@ class Card:
             st.session_state[shown] = self.variant
         if self.pressed and not changed:
             return
-        if changed or (work.attempts and not any(field.get() for field in self.fields)):
-            answers = work.attempts[-1].attempt.answers if work.attempts else [""] * len(self.fields)
+        if changed or (work.last and not any(field.get() for field in self.fields)):
+            answers = work.last.attempt.answers if work.last else [""] * len(self.fields)
             for field, answer in zip(self.fields, answers, strict=True):
                 field.put(answer)
         if changed or (work.explanation and not st.session_state.get(self.why_key)):
@@ -82,7 +84,7 @@ class Card:
 
     def _draw_parts(self, work: Work) -> list[str]:
         """Draws each field with its verdict, and returns what a screen reader should say."""
-        last = work.attempts[-1] if work.attempts and not self.unreadable else None
+        last = None if self.unreadable else work.last
         spoken = []
         for position, field in enumerate(self.fields):
             field.draw(self.book.learner, self.variant)
@@ -111,7 +113,7 @@ class Card:
 
     def _draw_help(self, work: Work) -> list[str]:
         question = self.question
-        solved = bool(work.attempts) and all(mark and mark.right for mark in work.attempts[-1].marks)
+        solved = work.last and all(mark and mark.right for mark in work.last.marks)
         opened = work.solution_opened and self.book.course.solutions
         hints = [f"**Hint {n}.** {hint}" for n, hint in enumerate(question.hints[: work.hints], start=1)]
         spoken = hints[-1:] if self.pressed == "hint" else []
@@ -150,9 +152,9 @@ class Card:
         if not any(answers):
             self.remark = "Answer at least one part, then press Check."
         elif not self.unreadable:
-            if any(answers == earlier.attempt.answers for earlier in work.attempts):
+            if answers in work.checked:
                 self.remark = "You have checked these answers before, so this is not a new attempt."
-            if not work.attempts or answers != work.attempts[-1].attempt.answers:
+            if not work.last or answers != work.last.attempt.answers:
                 self._note(Attempt, answers=answers)
             self.on_check(self.id)
 

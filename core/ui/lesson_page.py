@@ -11,6 +11,7 @@ from core.course import Lesson
 from core.figures.figure import Figure
 from core.grading import Show
 from core.ui import storage
+from core.ui.browser import mount
 from core.ui.card import Card
 from core.ui.chart import chart_of
 from core.ui.controls import ControlState
@@ -36,6 +37,7 @@ class LessonPage:
     def run(self, explore: Callable[[], None]) -> None:
         """Draw the page. Moving a control reruns only `explore`, and checking an answer only its card."""
         st.title(self.lesson.title, anchor=False)
+        linked = st.query_params.pop("question", None)
         st.fragment(self._explore, key="explore")(explore)
         if self.lesson.exercises:
             st.header("Check Your Understanding", anchor="questions")
@@ -47,6 +49,8 @@ class LessonPage:
             card = Card(self.book, exercise, number, self._show, self._after_check)
             st.fragment(card.draw, key=f"card.{exercise.id}")()
         self._link_onward()
+        if any(exercise.id == linked for exercise in self.lesson.exercises):
+            mount("goto", linked, "goto")
 
     def prose(self, section: str, **results: Any) -> None:
         """A section of the Markdown file beside the page's script."""

@@ -5,6 +5,7 @@ from collections import Counter
 
 import streamlit as st
 
+from core.course import Course
 from core.notation import brief, percent
 from core.records.notebook import Notebook
 from core.records.record import MAX_BYTES, MAX_NAME, BadRecord, Student, new_record, write_record
@@ -42,16 +43,23 @@ def next_steps(progress: Progress) -> None:
     if lesson is None:
         notice("You have answered every question. New numbers on any card give you more practice.", "right")
         return
-    first = course.exercises[progress.unfinished(lesson)[0]]
     with st.container(key="start"):
-        st.page_link(page_file(lesson.id), label=f"{lesson.title}: {first.title}", icon=":material/play_arrow:")
+        if any(progress.standings[exercise.id].latest for exercise in lesson.exercises):
+            _question_link(course, progress.unfinished(lesson)[0], "", "play_arrow")
+        else:
+            st.page_link(page_file(lesson.id), label=f"Begin: {lesson.title}", icon=":material/play_arrow:")
     if again := progress.worth_another_try():
         st.subheader("Worth another try", anchor=False)
         with st.container(gap=None):
             for id in again:
-                lesson = course.lesson_of(id)
-                label = f"**{course.exercises[id].title}** in {lesson.title}, {percent(progress.standings[id].credit)} earned"
-                st.page_link(page_file(lesson.id), label=label, icon=":material/replay:", query_params={"question": id})
+                earned = percent(progress.standings[id].credit)
+                _question_link(course, id, f", {earned} earned", "replay")
+
+
+def _question_link(course: Course, id: str, remark: str, icon: str) -> None:
+    lesson = course.lesson_of(id)
+    label = f"{lesson.title}: **{course.exercises[id].title}**{remark}"
+    st.page_link(page_file(lesson.id), label=label, icon=f":material/{icon}:", query_params={"question": id})
 
 
 @st.fragment
@@ -61,8 +69,8 @@ def hand_in(book: Notebook) -> None:
         "Send the file to your instructor as it is."
     )
     with st.grid(2, min_column_width=220):
-        name = st.text_input("Name", key="student.name", max_chars=MAX_NAME, live=True).strip()
-        id = st.text_input("Student ID", key="student.id", max_chars=MAX_NAME, live=True).strip()
+        name = st.text_input("Name", key=f"name.{book.learner}", max_chars=MAX_NAME, live=True).strip()
+        id = st.text_input("Student ID", key=f"student-id.{book.learner}", max_chars=MAX_NAME, live=True).strip()
     st.download_button(
         "Download hand-in",
         write_record(new_record(book.course.id, book.events, Student(name, id))) if name and id else b"",

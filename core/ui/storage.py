@@ -28,6 +28,7 @@ def connect(course: Course) -> None:
     """Read the browser's storage, save what it lacks, and say so if progress is at risk."""
     book = notebook(course)
     data = _to_save(book, book.unsaved) | {"erased": book.erased, "listens": True}
+    data["heard"] = st.session_state.get("storage_heard", 0)  # changes with each report, as its receipt
     mount("storage", data, "storage", lambda message: _receive(book, message))
     if fault := _FAULTS.get(st.session_state.get("storage_fault", "")):
         notice(
@@ -59,5 +60,6 @@ def _to_save(book: Notebook, events: Iterable[AnyEvent]) -> dict[str, Any]:
 def _receive(book: Notebook, message: dict[str, Any]) -> None:
     changed = book.receive({int(slot): text for slot, text in message["slots"].items()})
     st.session_state["storage_fault"] = message["fault"]
+    st.session_state["storage_heard"] = st.session_state.get("storage_heard", 0) + 1
     if changed:
         st.rerun()

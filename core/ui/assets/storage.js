@@ -18,8 +18,8 @@ export function update(component, data) {
   prefix = `shrinkage-lab:${new URL(".", document.baseURI).pathname}:${data.record.course}:`;
   if (data.listens) {
     listener = component;
-    document.body.dataset.progress = data.slot === null ? "unread" : "read";
-    if (data.slot === null) return report(0, true);
+    markRead(data.slot !== null);
+    if (data.slot === null) return report();
     if (timer?.retrying) clearTimeout(timer.id);
   }
   if (data.announcement) announcer.textContent = data.announcement;
@@ -74,8 +74,8 @@ function slots() {
   return Object.fromEntries(found.filter(([slot]) => /^\d+$/.test(slot)));
 }
 
-// Tell the server what is stored. The first report is repeated until the server shows that it has heard.
-function report(delay = 0, retrying = false) {
+// Tell the server what is stored. Until the server has read it once, keep telling.
+function report(delay = 0, retrying = document.body.dataset.progress === "unread") {
   clearTimeout(timer?.id);
   const send = () => {
     let found = {};
@@ -85,10 +85,33 @@ function report(delay = 0, retrying = false) {
       fault = "blocked";
     }
     listener?.setTriggerValue("message", { slots: found, fault });
-    if (retrying) report(RETRY_MS, true);
+    if (retrying) report(RETRY_MS);
   };
   timer = { id: setTimeout(send, delay), retrying };
 }
+
+// Until the server has read the record, a card may show other numbers than the student was working on, as
+// it does for a moment after a restart. Its buttons wait (see app.css), and so does Enter.
+function markRead(read) {
+  document.body.dataset.progress = read ? "read" : "unread";
+}
+
+addEventListener(
+  "keydown",
+  (event) => {
+    const waiting = document.body.dataset.progress === "unread" && event.target.closest("[data-testid=stForm]");
+    if (!waiting || event.key !== "Enter") return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
+const app = document.querySelector("[data-test-connection-state]");
+new MutationObserver(() => {
+  markRead(false);
+  if (app.dataset.testConnectionState === "CONNECTED") report(SETTLE_MS);
+}).observe(app, { attributeFilter: ["data-test-connection-state"] });
 
 addEventListener("storage", (event) => {
   if (event.key?.startsWith(prefix)) report(SETTLE_MS);

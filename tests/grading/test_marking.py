@@ -1,0 +1,161 @@
+"""Each rule of marking, on parts small enough to check by eye."""
+
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.controls import Controls
+from core.grading import (
+    Choice,
+    Direction,
+    FindOne,
+    Follows,
+    GridPick,
+    Mistake,
+    Number,
+    Option,
+    Question,
+    SelectAll,
+    Unreadable,
+    Vector,
+    WholeNumber,
+    YesNo,
+    exercise,
+    read_number,
+    require,
+)
+from core.grading.self_test import faults, fingerprint
+from core.notation import brief, fixed
+
+
+def ask(*parts, hints=("one", "two")):
+    return Question("", *parts, hints=hints, solution="so")
+
+
+def outcome(part, answer):
+    verdict = part.judge(part.read(answer))
+    return verdict.right or verdict.mistake
+
+
+KEPT = Number("", 0.39071315, Mistake("removed", 0.60928685, "!"), decimals=3)
+PLANE = FindOne("", (1, 1), lambda v: None if abs(sum(v) - 2) < 0.01 else "off the line", decimals=2)
+TICKS = SelectAll("", Option("a", "A", right=True), Option("b", "B", right=True), Option("c", "C", "no"))
+
+
+@pytest.mark.parametrize(
+    ("part", "answer", "expected"),
+    [
+        (KEPT, "0.391", True),
+        (KEPT, "0.3907131", True),
+        (KEPT, "39.07%", True),
+        (KEPT, "10/25.5942", True),
+        (KEPT, "0.39", "too-few-digits"),
+        (KEPT, "0.390", None),
+        (KEPT, "0.392", None),
+        (KEPT, "0", None),
+        (KEPT, "0.609", "removed"),
+        (KEPT, "0.61", "removed"),
+        (KEPT, "-0.391", "wrong-sign"),
+        (Number("", 0.125, decimals=2), "0.12", True),
+        (Number("", 0.125, decimals=2), "0.13", True),
+        (Number("", 0.125, decimals=2), "0.14", None),
+        (Number("", 0, decimals=3), "1e-15", True),
+        (Number("", 0, decimals=3), "0.001", None),
+        (Number("", 0.5, decimals=3), "0.5", True),
+        (Number("", 1.2349, decimals=2, also=[1.2351]), "1.24", True),
+        (Number("", 0.00720235, decimals=6, rounded=True), "0.00720235", "not-rounded"),
+        (Number("", 0.00720235, decimals=6, rounded=True), "7.2020e-3", True),
+        (WholeNumber("", 35), "140 - 105", True),
+        (WholeNumber("", 35), "35.2", None),
+        (Vector("", (1.64, 0), decimals=2), "1,64; 0", True),
+        (Vector("", (1.64, 0), decimals=2), "(1.6, 0)", "too-few-digits"),
+        (Vector("", (1.64, 0), decimals=2), "(0, 1.64)", "reversed-order"),
+        (Vector("", (34, 70, 78), decimals=0, any_order=True), "78 34 70", True),
+        (Vector("", (34, 70, 78), decimals=0, any_order=True), "34 34 70", None),
+        (Direction("", (1, -1)), "(-0.707, 0.707)", True),
+        (Direction("", (1, -1)), "(1e300, -1e300)", True),
+        (Direction("", (1, -1)), "(1, -0.9)", None),
+        (Direction("", (1, -1)), "(0, 0)", None),
+        (PLANE, "(5, -3)", True),
+        (PLANE, "(5, 3)", None),
+        (PLANE, "(1e300, 1e300)", None),
+        (GridPick("", [1, 2, 3], [0, 2], Mistake("middle", 1, "!")), "2", True),
+        (GridPick("", [1, 2, 3], [0, 2], Mistake("middle", 1, "!")), "1", "middle"),
+        (TICKS, "b,a", True),
+        (TICKS, "a", "incomplete"),
+        (TICKS, "a,b,c", "c"),
+    ],
+)
+def test_verdicts(part, answer, expected):
+    assert outcome(part, answer) == expected
+
+
+def test_a_blank_is_unmarked_and_unreadable_text_is_no_verdict():
+    question = ask(KEPT, KEPT)
+    assert question.mark([" ", "0.391"])[0] is None
+    assert list(question.unreadable(["0.391", "a third"])) == [1]
+    with pytest.raises(Unreadable):
+        question.mark(["0.391", "a third"])
+
+
+def test_a_part_that_follows_from_a_wrong_one_earns_its_credit():
+    question = ask(
+        Number("", 4, decimals=1),
+        Number("", 2, decimals=1, follows=Follows(0, math.sqrt)),
+        YesNo("", False, "!", follows=Follows(1, lambda root: root > 2.5)),
+    )
+
+    def rights(*answers):
+        return [mark and mark.right for mark in question.mark(answers)]
+
+    assert rights("9", "3", "yes") == [False, True, True]
+    assert "follows" in question.mark(["9", "3", ""])[1].feedback
+    assert rights("4", "3", "") == [True, False, None]
+    assert rights("", "3", "") == [None, False, None]
+    assert rights("-9", "3", "") == [False, False, None]
+
+
+def test_option_order_is_shuffled_and_stable_for_a_learner():
+    part = Choice("", *(Option(name, name, right=name == "a") for name in "abcd"))
+    assert part.order("one", "id") == part.order("one", "id")
+    assert {part.order(learner, "id")[0] for learner in range(40)} == set("abcd")
+
+
+@exercise("double", variants=[3, 2, 0, 5, 7])
+def double(x):
+    require(x != 7, "unlucky")
+    return ask(Number("", 2 * x, Mistake("squared", x * x, "!"), decimals=0))
+
+
+def test_screening_drops_a_variant_whose_mistake_is_its_key():
+    assert double.variants() == [0, 3]
+    assert double.build(1) == "mistake “squared” of part (a) coincides with the key"
+    assert double.question(99) is double.question(-1) is None
+
+
+def test_new_numbers_prefer_unseen_then_open_variants():
+    many = exercise("many", variants=range(3, 9))(double.ask)
+    seen = [0]
+    for _ in range(4):
+        seen.append(many.next_variant("token", seen[-1], seen, []))
+    assert sorted(seen) == [0, 1, 2, 3, 5]
+    assert many.next_variant("token", 2, seen, closed=[0, 1, 2, 5]) == 3
+
+
+def test_the_self_test_and_fingerprint_notice_faults():
+    leaky = exercise("leaky", variants=[1])(lambda _: ask(Number("", 0.391, decimals=3), hints=["It is 0.391."]))
+    assert len(list(faults(leaky, Controls("")))) == 3
+    assert fingerprint(double) == fingerprint(exercise("same", variants=[3, 2, 0, 5])(double.ask))
+    assert fingerprint(double) != fingerprint(exercise("moved", variants=[5, 2, 0, 3])(double.ask))
+
+
+@given(st.floats(-1e11, 1e11), st.integers(0, 4))
+def test_a_key_as_displayed_is_right(key, decimals):
+    assert outcome(Number("", key, decimals=decimals), fixed(key, decimals)) is True
+
+
+@given(st.floats(-1e100, 1e100).filter(lambda x: x == 0 or abs(x) > 1e-100))
+def test_a_printed_number_can_be_typed_back(x):
+    assert read_number(brief(x)) == pytest.approx(x, rel=1e-3)

@@ -1,0 +1,170 @@
+"""The stored format, and the credit derived from it."""
+
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.course import Course, Lesson
+from core.grading import Mistake, Number, Question, exercise
+from core.records.notebook import Notebook
+from core.records.record import (
+    MAX_BYTES,
+    Attempt,
+    BadRecord,
+    Hint,
+    Solution,
+    Switch,
+    new_record,
+    read_record,
+    write_record,
+)
+from core.records.standing import Progress
+from exercises import LESSONS
+
+SAMPLE = (Path(__file__).parent / "version-1.json").read_bytes()
+
+
+def powers(x):
+    square = Number("", x**2, Mistake("doubled", 2 * x, "!"), decimals=0)
+    return Question("", square, Number("", x**3, decimals=0), hints=[], solution="")
+
+
+POWERS = exercise("powers", variants=[3, 4, 5])(powers)
+
+
+def course_of(*exercises, earlier=(), **settings):
+    return Course((Lesson("one", "One", "", 1, exercises=exercises, earlier=earlier),), **settings)
+
+
+def notebook(**settings):
+    book = Notebook(course_of(POWERS, **settings))
+    book.receive({})
+    return book
+
+
+def answer(book, *answers, variant=0):
+    book.note(Attempt, POWERS, variant, answers=answers)
+    return book.standing("powers")
+
+
+def saved(book):
+    return write_record(new_record(book.course.id, book.events))
+
+
+def test_credit_adds_up_by_part_and_the_same_answer_is_one_attempt():
+    book = notebook(points={"powers": 4})
+    assert answer(book, "9", "").credit == 0.5
+    answer(book, "6", "")
+    assert len(answer(book, "9", "").attempts) == 2
+    assert answer(book, "", "27").done
+    assert book.progress.score() == (4, 4)
+
+
+def test_a_solution_closes_its_variant_and_new_numbers_earn_the_credit():
+    book = notebook()
+    answer(book, "9", "1")
+    book.note(Solution, POWERS, 0)
+    assert answer(book, "9", "27").credit == 0.5
+    assert book.progress.worth_another_try() == ["powers"]
+    book.note(Switch, POWERS, 1)
+    assert book.current(POWERS)[0] == 1
+    assert answer(book, "16", "64", variant=1).done
+
+
+def test_personal_numbers_depend_on_the_learner():
+    assert {notebook(personal_numbers=True).current(POWERS)[0] for _ in range(40)} == {1, 2}
+    assert notebook().current(POWERS)[0] == 0
+
+
+def test_attempts_at_a_changed_exercise_are_kept_and_marked_if_its_old_version_is():
+    book = notebook()
+    answer(book, "9", "27")
+    changed = exercise("powers", variants=[6, 7], version=2)(powers)
+    for course in (course_of(changed), course_of()):
+        progress = Progress(course, book.events)
+        assert (progress.score()[0], len(progress.unmarkable)) == (0, 1)
+    assert Progress(course_of(changed, earlier=(POWERS,)), book.events).score() == (1, 1)
+
+
+def test_restoring_merges_and_keeps_the_first_token():
+    laptop, phone = notebook(), notebook()
+    laptop.events[0] = type(laptop.events[0])(1, laptop.learner)
+    answer(laptop, "9", "")
+    answer(phone, "", "27")
+    assert (phone.restore(saved(laptop)), phone.restore(saved(laptop))) == (1, 0)
+    assert phone.standing("powers").done
+    assert phone.learner == laptop.learner and len(phone.learners) == 2
+
+
+def test_work_done_before_the_browser_answers_is_kept():
+    earlier, tab = notebook(), Notebook(course_of(POWERS))
+    answer(earlier, "9", "")
+    answer(tab, "", "27")
+    assert tab.receive({0: saved(earlier).decode()})
+    assert tab.standing("powers").done and tab.learners == [earlier.learner]
+    assert [event.answers for event in tab.unsaved] == [("", "27")]
+
+
+def test_a_tab_does_not_bring_back_what_another_deleted():
+    tab, next_student = notebook(), notebook()
+    answer(tab, "9", "27")
+    tab.receive({0: saved(next_student).decode()})
+    assert (tab.events, tab.unsaved) == (next_student.events, [])
+
+
+def edited(**changes):
+    return json.dumps(json.loads(SAMPLE) | changes).encode()
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (SAMPLE[:200], "damaged"),
+        (b"%PDF-1.7\xff\xfe", "not a progress file"),
+        (b"[1, 2]", "not a Shrinkage Lab"),
+        (edited(version=2), "newer version"),
+        (edited(course="other"), "belongs to the course “other”"),
+        (edited(events=[]), "start is missing"),
+        (edited(events=[{"kind": "attempt", "time": "noon"}]), r"events\[0\]"),
+        (b'{"x":' + b"[" * 100_000, "nested"),
+        (b" " * (MAX_BYTES + 1), "larger than"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_backup_names_its_cause_and_changes_nothing(data, cause):
+    book = notebook()
+    answer(book, "9", "")
+    before = saved(book)
+    with pytest.raises(BadRecord, match=cause):
+        book.restore(data)
+    assert saved(book) == before
+
+
+def test_an_unreadable_slot_is_stepped_around():
+    book = notebook()
+    book.receive({0: "{oops", 1: edited(version=9).decode()})
+    assert (book.slot, list(book.unreadable)) == (2, [0, 1])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_version_1_sample_opens_whole(encoding):
+    record = read_record(SAMPLE.decode().encode(encoding))
+    assert json.loads(write_record(record)) == json.loads(SAMPLE)
+    progress = Progress(Course(LESSONS), record.events)
+    assert progress.unmarkable == []
+    assert progress.standings["ridge-direction"].credit == 1
+    assert progress.standings["ridge-mse-rounding"].credit == pytest.approx(1 / 3)
+
+
+HINTS = st.lists(st.builds(Hint, st.integers(0, 5), st.just("x"), st.just(1), st.integers(0, 2), st.integers(0, 2)))
+
+
+@given(HINTS, HINTS)
+def test_merging_is_a_set_union(one, other):
+    merged = new_record("c", one + other)
+    assert merged == new_record("c", other + one + other)
+    assert set(merged.events) == {*one, *other}
