@@ -18,6 +18,7 @@ class Basis:
     def __init__(self, n: int, slots: int, mu: float) -> None:
         self.n, self.mu = n, mu
         self.rows = np.zeros((slots, n + slots))
+        self.columns = np.zeros((slots, n))
         self.size = 0
 
     def direction(self) -> Array:
@@ -33,11 +34,13 @@ class Basis:
         """
         n, mu, rows = self.n, self.mu, self.rows[: self.size]
         q, w = row[:n], row[n:]
+        self.columns[slot] = column
         (rows[:, :n] @ column).dot(rows, out=row)
         q -= column
         w[slot] = -1.0
         length = self._length(q, w)
-        if length < 0.1 * norm:  # most of the column cancelled, so clear out the rounding error too
+        if length < 0.1 * norm:  # most of the column cancelled, so repeat on what is really left
+            w.dot(self.columns, out=q)
             row -= (rows[:, :n] @ q + (mu * (rows[:, n:] @ w) if mu else 0.0)).dot(rows)
             length = self._length(q, w)
             if length <= 1e-13 * norm:

@@ -1,5 +1,6 @@
 """How good is a θ? Its error, and its distance from being optimal. Nothing here fits anything."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,11 @@ def lambda_max(X: ArrayLike, y: ArrayLike) -> float:
     return float(np.abs(y @ X).max() / len(y))
 
 
+def cross_product_rounding(norms: Array, y: Array) -> Array:
+    """The rounding error to expect in each xⱼᵀy, given the columns' lengths."""
+    return 16 * EPS * math.sqrt(y.dot(y)) * norms
+
+
 def kkt_violation(X: ArrayLike, y: ArrayLike, theta: ArrayLike, lam: ArrayLike, l1_ratio: float = 1.0) -> float:
     """How far θ is from minimising ‖y − Xθ‖²/2n + λα‖θ‖₁ + λ(1 − α)‖θ‖²/2, where α is `l1_ratio`.
 
@@ -62,9 +68,9 @@ def assert_optimal(X: ArrayLike, y: ArrayLike, theta: ArrayLike, lam: ArrayLike,
     """
     X, y = as_data(X, y)
     violation = kkt_violation(X, y, theta, lam, l1_ratio)
-    allowed = KKT_TOLERANCE * lambda_max(X, y)
-    # When y is orthogonal to every column, λmax is itself only the rounding error of Xᵀy.
-    if not violation <= allowed and not violation <= 16 * EPS * column_norms(X).max() * np.linalg.norm(y) / len(y):
+    # When y is orthogonal to every column, λmax is itself only rounding error.
+    allowed = max(KKT_TOLERANCE * lambda_max(X, y), cross_product_rounding(column_norms(X), y).max() / len(y))
+    if not violation <= allowed:
         raise NotOptimalError(
             f"θ misses the optimality conditions by {violation:.3g}, and at most {allowed:.3g} is allowed."
         )

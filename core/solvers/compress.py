@@ -34,5 +34,5 @@ def compress_by_qr(X: Array, y: Array) -> tuple[Array, Array]:
     root = np.empty((0, d + 1))
     for start in range(0, n, BLOCK):
         block = np.column_stack([X[start : start + BLOCK], y[start : start + BLOCK]])
-        root = np.linalg.qr(np.vstack([root, block]), mode="r")
+        root = np.asarray(np.linalg.qr(np.vstack([root, block]), mode="r"))
     return root[:d, :d], root[:d, d]

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .basis import Basis
 from .checks import EPS
 from .compress import GRAM_CONDITION, compress_by_qr
-from .inputs import Array, as_amount, as_data, as_design, as_lams, column_norms
+from .inputs import Array, Indices, as_amount, as_data, as_design, as_lams, column_norms
 
 # An SVD blurs columns that are this many times shorter than the longest.
 SCALE_GAP = 1e3
@@ -119,19 +120,39 @@ def _scales_differ(norms: Array) -> bool:
 
 def _ridge_by_svd(X: Array, y: Array, penalties: Array, rows: int) -> Array:
     norms = column_norms(X)
-    used = np.argsort(-norms, kind="stable")[: np.count_nonzero(norms)]  # longest first, which QR needs
-    path = np.zeros((len(penalties), X.shape[1]))
-    X, norms = X[:, used], norms[used]
     if not _scales_differ(norms):
         U, s, Vt = svd(X, rows)
-        path[:, used] = (shares_kept(s, penalties) * (y @ U) / np.where(s > 0, s, 1.0)) @ Vt
+        path: Array = (shares_kept(s, penalties) * (y @ U) / np.where(s > 0, s, 1.0)) @ Vt
+        path[:, norms == 0] = 0.0
         return path
-    # Find the rank with every column at unit length, then solve within the row space by QR,
-    # which treats each column at its own scale.
-    U, s, _ = svd(X / norms, rows)
+    # Columns in very different units: find the rank with each at unit length, then solve within
+    # the row space by QR, which treats every column at its own scale.
+    order = np.argsort(-norms, kind="stable")[: np.count_nonzero(norms)]
+    U, s, _ = svd(X[:, order] / norms[order], rows)
     U = U[:, s > 0]
-    basis, triangle = np.linalg.qr(X.T @ U) if U.shape[1] < len(used) else (np.eye(len(used)), X.T @ U)
+    reduced, target, row_space = U.T @ X[:, order], y @ U, np.eye(U.shape[1])
+    if len(reduced) < len(order):
+        rotation, reduced, leading_first = _staircase(reduced, norms[order])
+        row_space, triangle = np.linalg.qr(reduced[:, leading_first].T)
+        reduced, target, order = triangle.T, rotation @ target, order[leading_first]
+    path = np.zeros((len(penalties), X.shape[1]))
     for theta, penalty in zip(path, penalties, strict=True):
-        Q, R = np.linalg.qr(np.vstack([triangle.T, np.sqrt(penalty) * np.eye(len(triangle))]))
-        theta[used] = basis @ np.linalg.solve(R, y @ U @ Q[: len(R)])
+        Q, R = np.linalg.qr(np.vstack([reduced, np.sqrt(penalty) * np.eye(len(reduced))]))
+        theta[order] = row_space @ np.linalg.solve(R, target @ Q[: len(R)])
     return path
+
+
+def _staircase(X: Array, norms: Array) -> tuple[Array, Array, Indices]:
+    """Rotate the rows to echelon form, where rounding error in a long column cannot swamp a short one.
+
+    Returns the rotation, the rotated X, and a column order that puts those that start a step first.
+    """
+    rank, d = X.shape
+    basis, row, steps = Basis(rank, rank, 0.0), np.empty(2 * rank), np.full(d, rank)
+    for j in range(d):
+        if basis.size < rank:
+            basis.add(basis.size, X[:, j], norms[j], row)
+            steps[j] = basis.size
+    rotation = basis.rows[: basis.size, :rank]
+    echelon = np.where(np.arange(basis.size)[:, None] < steps, rotation @ X, 0.0)
+    return rotation, echelon, np.argsort(np.diff(steps, prepend=0) == 0, kind="stable")

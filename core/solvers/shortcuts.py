@@ -79,4 +79,4 @@ class Guesser:
 
 def _solve_ridged(gram: Array, mu: float, target: Array) -> Array:
     gram.flat[:: len(gram) + 1] += mu
-    return np.linalg.solve(gram, target)
+    return np.asarray(np.linalg.solve(gram, target), dtype=np.float64)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import lambda_max
+from .checks import cross_product_rounding, lambda_max
 from .compress import compress
-from .inputs import Array, as_amount, as_data, as_l1_ratio, as_lams
+from .inputs import Array, Indices, as_amount, as_data, as_l1_ratio, as_lams, column_norms
 from .least_squares import ridge_fits
 from .shortcuts import Guesser, threshold_together
 from .walk import MARGIN, Walk
@@ -65,10 +65,14 @@ def lasso_knots(X: ArrayLike, y: ArrayLike) -> Knots:
     """The whole lasso path, from λmax down to 0."""
     X, y = as_data(X, y)
     lam_max = lambda_max(X, y)
-    knots = _knots(Walk(*compress(X, y)), 0.0)
-    if len(knots.lams) == 1:
-        return knots
-    return Knots(np.append(lam_max, knots.lams[1:] / len(y)), knots.coefs)
+    if not _largest_pull(y @ X, column_norms(X), y):
+        lams = np.unique([lam_max, 0.0])[::-1]
+        return Knots(lams, np.zeros((len(lams), X.shape[1])))
+    walk, legs = Walk(*compress(X, y)), []
+    while walk.t > 0 or not legs:
+        legs.append(walk.advance(0.0))
+    knots = _corners(*map(np.concatenate, zip(*legs, strict=True)))
+    return Knots(knots.lams / knots.lams[0] * lam_max, knots.coefs)
 
 
 def elastic_net(X: ArrayLike, y: ArrayLike, lam: float, l1_ratio: float) -> Array:
@@ -88,14 +92,28 @@ def penalised_fits(X: Array, y: Array, penalties: Array, l1_ratio: float) -> Arr
     n, d = X.shape
     if l1_ratio == 0:
         return ridge_fits(X, y, penalties)
-    gram = X.T @ X if n >= d else None
-    if gram is not None and d >= 32 and penalties.all():
-        path = threshold_together(gram, y @ X, penalties * l1_ratio, penalties * (1 - l1_ratio))
-        if path is not None:
-            return path
-    if l1_ratio == 1:
-        return _walk_grid(*compress(X, y, gram), penalties)
-    return _guess_grid(X, y, gram, penalties, l1_ratio)
+    gram, target = X.T @ X if n >= d else None, y @ X
+    t_max = _largest_pull(target, column_norms(X) if gram is None else np.sqrt(gram.diagonal()), y)
+    path = np.zeros((len(penalties), d))
+    below = penalties * l1_ratio < t_max * (1 - 1e-14)  # λmax gives zeros however it was rounded
+    if not below.any():
+        return path
+    penalties = penalties[below]
+    ts, mus = penalties * l1_ratio, penalties * (1 - l1_ratio)
+    thetas = threshold_together(gram, target, ts, mus) if gram is not None and d >= 32 else None
+    if thetas is not None:
+        path[below] = thetas
+    elif l1_ratio == 1:
+        path[below] = _walk_grid(*compress(X, y, gram), ts)
+    else:
+        path[below] = _guess_grid(X, y, gram, penalties, l1_ratio)
+    return path
+
+
+def _largest_pull(target: Array, norms: Array, y: Array) -> float:
+    """max |xⱼᵀy|, or 0 if y is orthogonal to every column but for rounding error."""
+    pulls = np.abs(target)
+    return float(pulls.max()) if (pulls > cross_product_rounding(norms, y) / 2).any() else 0.0
 
 
 def _corners(ts: Array, thetas: Array) -> Knots:
@@ -104,45 +122,44 @@ def _corners(ts: Array, thetas: Array) -> Knots:
     return Knots(ts[np.append(True, distinct)], thetas[np.append(distinct, True)])
 
 
-def _knots(walk: Walk, stop: float) -> Knots:
-    """The path from where the walk stands down to `stop`, with t in place of λ."""
-    legs = [(np.array([walk.t]), walk.theta[None])]
-    while walk.t > stop:
-        legs.append(walk.advance(stop))
-    return _corners(*map(np.concatenate, zip(*legs, strict=True)))
-
-
 def _walk_grid(X: Array, y: Array, ts: Array, mu: float = 0.0) -> Array:
-    """Read each t off the walk. Wide data is screened: most columns never come near entering."""
+    """Walk down to the smallest t, and read each solution off the leg that passes it."""
     n, d = X.shape
-    walk, path, stop = Walk(X, y, mu), np.zeros((len(ts), d)), ts.min(initial=np.inf)
-    ts = np.where(ts < walk.t_max * (1 - 1e-14), ts, np.inf)  # so that λmax itself gives zeros
+    walk, path, stop = Walk(X, y, mu), np.zeros((len(ts), d)), ts.min()
     while walk.t > stop:
-        start, watch = walk, walk.basis.size + SPARE_COLUMNS
-        if screened := d > 1.5 * watch and n * d > 200_000:
-            strength = np.abs(walk.pulls)
-            strength[walk.active[walk.active >= 0]] = np.inf
-            watched = np.sort(np.argpartition(-strength, watch)[:watch])
-            walk = start.copy()
-            leg = _corners(*walk.advance(stop, watched, CORNERS_PER_CHECK))
-            passed = (leg.lams[-1] <= ts) & (ts < leg.lams[0])
-            thetas, penalties = np.vstack([leg.at(ts[passed]), walk.theta]), np.append(ts[passed], walk.t)
-            pulls = (y - thetas[:, watched] @ walk.columns[watched]) @ X - mu * thetas
-            screened = (np.abs(pulls).max(axis=1) <= penalties + 2 * MARGIN * walk.t_max).all()
-            if not screened:
-                walk = start
-                leg = _corners(*walk.advance(stop, None, CORNERS_PER_CHECK))
-        else:
+        if n * d < 200_000 or d < 1.5 * (walk.basis.size + SPARE_COLUMNS):
             leg = _corners(*walk.advance(stop))
-        passed = (leg.lams[-1] <= ts) & (ts < leg.lams[0])
+        else:
+            walk, leg = _screened_leg(walk, ts)
+        passed = _passes(leg, ts)
         path[passed] = leg.at(ts[passed])
     return path
+
+
+def _screened_leg(walk: Walk, ts: Array) -> tuple[Walk, Knots]:
+    """Walk a little way watching only the columns that pull hardest. Start over if another should enter."""
+    strength, count = np.abs(walk.pulls), walk.basis.size + SPARE_COLUMNS
+    strength[walk.active[walk.active >= 0]] = np.inf
+    watched = np.sort(np.argpartition(-strength, count)[:count])
+    scout = walk.copy()
+    leg = _corners(*scout.advance(ts.min(), watched, CORNERS_PER_CHECK))
+    checked = np.append(ts[_passes(leg, ts)], leg.lams[-1])
+    residuals = walk.y - leg.at(checked)[:, watched] @ walk.columns[watched]
+    pulls = np.abs(walk.columns @ residuals.T)
+    pulls[watched] = 0.0
+    if (pulls <= checked + MARGIN * walk.t_max).all():
+        return scout, leg
+    return walk, _corners(*walk.advance(ts.min(), None, CORNERS_PER_CHECK))
+
+
+def _passes(leg: Knots, ts: Array) -> Indices:
+    return np.flatnonzero((leg.lams[-1] <= ts) & (ts < leg.lams[0]))
 
 
 def _guess_grid(X: Array, y: Array, gram: Array | None, penalties: Array, l1_ratio: float) -> Array:
     """The elastic net's path bends between corners, so go from each λ to the next by guessing signs."""
     guesser, path = Guesser(X, y, gram), np.zeros((len(penalties), X.shape[1]))
-    theta, reached = np.zeros(X.shape[1]), guesser.t_max / l1_ratio * (1 - 1e-14)
+    theta, reached = np.zeros(X.shape[1]), guesser.t_max / l1_ratio
     for i in np.argsort(-penalties):
         goal, stride = penalties[i], 0.5
         while reached > goal > 0 and stride < 0.99:
