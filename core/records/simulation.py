@@ -1,0 +1,112 @@
+"""A made-up class, for trying the gradebook. Its hand-ins are real files, marked like any others."""
+
+import math
+from collections.abc import Callable, Generator, Iterator
+from itertools import count
+from random import Random
+
+from core.course import Course
+from core.grading import Exercise, Part, stable_hash
+from core.grading.parts import Number
+from core.records.collect import in_memory
+from core.records.gradebook import Gradebook, grade_files
+from core.records.record import (
+    AnyEvent,
+    Attempt,
+    Explanation,
+    Hint,
+    Solution,
+    Start,
+    Student,
+    Switch,
+    new_record,
+    write_record,
+)
+
+CLASS_SIZE = 40
+_TERM_BEGINS = 1_788_253_200_000  # 1 September 2026
+_MOST_TRIES = 5
+
+
+def simulated_class(course: Course, progress: Callable[[float], object] = lambda share: None) -> Gradebook:
+    """`progress` follows the making of the hand-ins, which takes most of the time."""
+    files = []
+    for number in range(1, CLASS_SIZE + 1):
+        files.append(in_memory(f"simulated-{number:02}.json", simulated_hand_in(course, number)))
+        progress(number / CLASS_SIZE)
+    book = grade_files(course, files)
+    book.simulated = True
+    return book
+
+
+def simulated_hand_in(course: Course, number: int, diligent: bool = False) -> bytes:
+    """Always the same file for the same number. A `diligent` student tries every exercise."""
+    learner = _Learner(course, number)
+    reach = 1.0 if diligent else learner.random.gauss(1.15 + 0.15 * learner.ability, 0.25)
+    events: list[AnyEvent] = [Start(learner.now(), learner.token)]
+    for place, exercise in enumerate(course.exercises.values()):
+        if place < reach * len(course.exercises) and (diligent or learner.random.random() > 0.03):
+            events += learner.work_on(exercise)
+    student = Student(f"Simulated student {number:02}", f"SIM-{number:04}")
+    return write_record(new_record(course.id, events, student))
+
+
+class _Learner:
+    """Answers a part rightly with a chance that rises with ability and with each try, as in item response theory."""
+
+    def __init__(self, course: Course, number: int) -> None:
+        self.course, self.random = course, Random(number)
+        self.token = f"{stable_hash('simulated', number):016x}"
+        self.ability = self.random.gauss(0, 1)
+        self.time = _TERM_BEGINS + self.random.randrange(5 * 86_400_000)
+
+    def now(self) -> int:
+        self.time += self.random.randrange(15_000, 240_000)
+        return self.time
+
+    def work_on(self, exercise: Exercise) -> Iterator[AnyEvent]:
+        variants = exercise.personal_variants(self.token) if self.course.personal_numbers else iter([0])
+        variant = next(variants)
+        solved = yield from self._work_on(exercise, variant)
+        if not solved and self.course.solutions and self.random.random() < 0.5:
+            yield Solution(self.now(), exercise.id, exercise.version, variant)
+            if (fresh := next(variants, None)) is not None:
+                yield Switch(self.now(), exercise.id, exercise.version, fresh)
+                yield from self._work_on(exercise, fresh)
+
+    def _work_on(self, exercise: Exercise, variant: int) -> Generator[AnyEvent, None, bool]:
+        question, where = exercise.question(variant), (exercise.id, exercise.version, variant)
+        assert question
+        keys, answers = question.answers, [""] * len(question.parts)
+        for tries in count(1):
+            for position, part in enumerate(question.parts):
+                if answers[position] != keys[position]:
+                    odds = math.exp(
+                        _slope(exercise.id) * self.ability + _ease(exercise.id, position) + 0.3 * (tries - 1)
+                    )
+                    answers[position] = keys[position] if self.random.random() < odds / (1 + odds) else self._slip(part)
+            yield Attempt(self.now(), *where, tuple(answers))
+            if tuple(answers) == keys or tries == _MOST_TRIES or self.random.random() < 0.2:
+                break
+            if tries <= len(question.hints) and self.random.random() < 0.5:
+                yield Hint(self.now(), *where, tries)
+        if question.why and self.random.random() < 0.4:
+            yield Explanation(self.now(), *where, "A simulated student's explanation. A real one's words appear here.")
+        return tuple(answers) == keys
+
+    def _slip(self, part: Part) -> str:
+        """A known mistake, the first listed most often, or for a number sometimes a slip of arithmetic."""
+        known = [answer for _, answer in part.wrong_answers()]
+        if isinstance(part, Number) and (not known or self.random.random() < 0.3):
+            return part.write(part.key + (abs(part.key) + 1) * self.random.uniform(0.5, 2))
+        return self.random.choices(known, [0.4**rank for rank in range(len(known))])[0] if known else ""
+
+
+def _slope(exercise_id: str) -> float:
+    """How much ability matters. On a few exercises it hardly does, as on a badly worded one."""
+    return (0.1, 0.7, 0.9, 1.0, 1.1, 1.2, 1.4, 1.6)[stable_hash("slope", exercise_id) % 8]
+
+
+def _ease(exercise_id: str, position: int) -> float:
+    """Arbitrary, so the simulation says nothing about which exercises are really hard."""
+    return 0.1 + stable_hash(exercise_id) % 100 / 50 + stable_hash(exercise_id, position) % 100 / 100

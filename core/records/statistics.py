@@ -1,0 +1,159 @@
+"""How a class did on each exercise: what it got right, how soon, and which mistakes it made."""
+
+from array import array
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.course import Course
+from core.grading import Exercise
+from core.records.disclosure import WITHHELD, mistake_label
+from core.records.standing import Standing
+
+FEWEST_TO_CORRELATE = 5
+_NOT_TRIED = -1
+
+
+class CommonMistake(NamedTuple):
+    """`students` made it at least once. `feedback` is what one of them was told, in Markdown."""
+
+    part: int
+    label: str
+    students: int
+    feedback: str
+
+    @property
+    def named(self) -> bool:
+        return self.label not in WITHHELD
+
+    def __str__(self) -> str:
+        return f"{part_letter(self.part)} {self.label}"
+
+
+@dataclass(frozen=True)
+class Item:
+    """One exercise. Rates are shares of the students who `tried` it, and None if there were none."""
+
+    exercise: Exercise
+    tried: int
+    success: float | None
+    first_try: float | None
+    discrimination: float | None
+    _mistakes: Sequence[CommonMistake]
+    _mistakes_without_keys: Sequence[CommonMistake]
+
+    def mistakes(self, key_open: bool) -> Sequence[CommonMistake]:
+        """Commonest first. Unless `key_open`, with no feedback and no name that gives a key away."""
+        return self._mistakes if key_open else self._mistakes_without_keys
+
+
+class Tally:
+    """Takes in one student at a time, so that nobody's attempts need be kept."""
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self.students = 0
+        self.first_tries = array("b")  # a row for each student
+        self.done: Counter[str] = Counter()
+        self.mistakes = {id: _Mistakes(course) for id in course.exercises}
+
+    def add(self, standings: Sequence[Standing]) -> None:
+        """One student's standing on each exercise of the course."""
+        self.students += 1
+        for id, standing in zip(self.course.exercises, standings, strict=True):
+            self.first_tries.append(right_first_time(standing) if standing.attempts else _NOT_TRIED)
+            self.done[id] += standing.done
+            self.mistakes[id].add(standing)
+
+    def items(self) -> list[Item]:
+        table = np.array(self.first_tries).reshape(self.students, len(self.course.exercises))
+        tried, right = table != _NOT_TRIED, table == 1
+        others_tried, others_right = (flags.sum(axis=1, keepdims=True) - flags for flags in (tried, right))
+        items = []
+        for j, (id, exercise) in enumerate(self.course.exercises.items()):
+            count = int(tried[:, j].sum())
+            rows = tried[:, j] & (others_tried[:, j] > 0)
+            items.append(
+                Item(
+                    exercise,
+                    count,
+                    self.done[id] / count if count else None,
+                    int(right[:, j].sum()) / count if count else None,
+                    _correlation(right[rows, j], others_right[rows, j] / others_tried[rows, j]),
+                    self.mistakes[id].commonest(key_open=True),
+                    self.mistakes[id].commonest(key_open=False),
+                )
+            )
+        return items
+
+
+def part_letter(position: int) -> str:
+    return f"({chr(ord('a') + position)})"
+
+
+def right_first_time(standing: Standing) -> bool:
+    """Whether each part was right the first time it was answered. Checking one part at a time costs nothing."""
+    if not standing.done:
+        return False
+    answered: set[int] = set()
+    for _, marks, for_credit in standing.attempts:
+        for part, verdict in enumerate(marks):
+            if verdict and part not in answered:
+                if not (verdict.right and for_credit):
+                    return False
+                answered.add(part)
+    return True
+
+
+def hardest_first(items: Sequence[Item]) -> list[Item]:
+    """The exercises that were tried, by how many students did not get them right first time."""
+    return sorted((item for item in items if item.tried), key=lambda item: (-missed(item), item.success))
+
+
+def missed(item: Item) -> int:
+    return round(item.tried * (1 - (item.first_try or 0)))
+
+
+class _Mistakes:
+    """Counts are kept under both kinds of label, since one student can make two mistakes that share a veiled one."""
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self.labels: dict[tuple[int, str], tuple[tuple[bool, int, str], ...]] = {}
+        self.feedback: dict[tuple[bool, int, str], str] = {}
+        self.students: Counter[tuple[bool, int, str]] = Counter()
+
+    def add(self, standing: Standing) -> None:
+        made: set[tuple[bool, int, str]] = set()
+        for attempt, marks, _ in standing.attempts:
+            for part, verdict in enumerate(marks):
+                if verdict and (name := verdict.mistake):
+                    if (part, name) not in self.labels:
+                        question = self.course.versions[attempt.exercise, attempt.version].question(attempt.variant)
+                        assert question
+                        self.labels[part, name] = tuple(
+                            (key_open, part, mistake_label(question, part, name, key_open))
+                            for key_open in (True, False)
+                        )
+                        self.feedback[self.labels[part, name][0]] = verdict.feedback
+                    made.update(self.labels[part, name])
+        for label in made:
+            self.students[label] += 1
+
+    def commonest(self, key_open: bool) -> list[CommonMistake]:
+        mistakes = [
+            CommonMistake(part, label, students, self.feedback.get((shown, part, label), ""))
+            for (shown, part, label), students in self.students.items()
+            if shown == key_open
+        ]
+        return sorted(mistakes, key=lambda mistake: (-mistake.students, mistake))
+
+
+def _correlation(x: NDArray[np.bool_], y: NDArray[np.float64]) -> float | None:
+    if len(x) < FEWEST_TO_CORRELATE or x.all() or not x.any() or np.ptp(y) < 1e-12:
+        return None
+    return float(np.corrcoef(x, y)[0, 1])

@@ -1,0 +1,22 @@
+"""The sections of the instructor's page."""
+
+from core.ui.instructor.access import key_is_open
+from core.ui.instructor.answer_key import answer_key
+from core.ui.instructor.downloads import downloads
+from core.ui.instructor.grades import grades
+from core.ui.instructor.markup import load_styles
+from core.ui.instructor.one_student import one_student
+from core.ui.instructor.reteach import reteach
+from core.ui.instructor.uploads import collect, overview
+
+__all__ = [
+    "answer_key",
+    "collect",
+    "downloads",
+    "grades",
+    "key_is_open",
+    "load_styles",
+    "one_student",
+    "overview",
+    "reteach",
+]

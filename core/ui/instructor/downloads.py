@@ -1,0 +1,94 @@
+"""Exporting grades, matched to the LMS's own list of students if one is given."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core.records import exports
+from core.records.collect import MB
+from core.records.gradebook import Gradebook
+from core.records.names import counted
+from core.records.record import MAX_NAME
+from core.records.roster import MAX_ROSTER, BadRoster, Matching, match, read_roster
+from core.ui.instructor.markup import listing
+from core.ui.text import notice
+
+_STEPS = {
+    "canvas": "In Canvas, open **Grades**, press **Import**, and choose this file.",
+    "moodle": "In Moodle, open **Grades**, then **Import** and **CSV file**. Map the first column to the user field "
+    "of the same name, and the second to your grade item.",
+}
+
+
+@st.fragment
+def downloads(book: Gradebook, key_open: bool) -> None:
+    st.subheader("For a spreadsheet", anchor=False)
+    st.markdown("Points on every exercise. In Excel, open the workbook: it keeps the leading zeros of an ID.")
+    with st.container(horizontal=True):
+        _button(book, "Download CSV", "grades.csv", lambda: exports.as_csv(exports.grade_rows(book)))
+        _button(book, "Download Excel workbook", "grades.xlsx", lambda: exports.as_workbook(book, key_open))
+        statistics = exports.statistics_rows
+        _button(book, "Download statistics", "statistics.csv", lambda: exports.as_csv(statistics(book, key_open)))
+
+    st.subheader("For Canvas or Moodle", anchor=False)
+    st.markdown(
+        "Add the gradebook that your LMS exports, and only students whom it knows are written. "
+        "Moodle abandons a whole import if one is unknown."
+    )
+    matching = _matching(book)
+    title = f"{book.course.title} (simulated)" if book.simulated else book.course.title
+    assignment = st.text_input("Assignment name", title, max_chars=MAX_NAME, live=True, width=420)
+    left_out: dict[str, None] = {}
+    with st.grid(2, min_column_width=260):
+        for lms, export in ("canvas", exports.for_canvas), ("moodle", exports.for_moodle):
+            if matching is None or matching.roster.lms == lms:
+                with st.container(gap="xsmall"):
+                    left_out |= dict.fromkeys(_offer(book, lms, export, assignment, matching))
+    listing("Handed in, but left out of the file", list(left_out), "wrong")
+    if matching:
+        listing("Matched, but worth a look", matching.doubtful, "warning")
+        listing("In the LMS, with no hand-in", matching.absent, "info")
+
+
+def _offer(
+    book: Gradebook, lms: str, export: Callable[..., exports.Upload], assignment: str, matching: Matching | None
+) -> list[str]:
+    try:
+        rows, left_out = export(book, assignment, matching)
+    except exports.BadExport as cause:
+        notice(str(cause), "warning")
+        return []
+    _button(book, f"Download for {lms.title()}", f"{lms}.csv", lambda: exports.as_csv(rows))
+    st.caption(_STEPS[lms])
+    return left_out
+
+
+def _matching(book: Gradebook) -> Matching | None:
+    state = st.session_state
+    upload = st.file_uploader(
+        "Gradebook exported from Canvas or Moodle (optional)",
+        key=f"roster.{state.get('gradebook.round', 0)}",
+        max_upload_size=MAX_ROSTER // MB,
+    )
+    if upload is None:
+        state.pop("roster", None)
+        return None
+    try:
+        if state.get("roster", [None])[0] != upload.file_id:
+            state["roster"] = upload.file_id, read_roster(upload.getvalue(), upload.name)
+    except BadRoster as cause:
+        notice(str(cause), "wrong")
+        return None
+    matching = match(book.grades, state["roster"][1], st.toggle("Match by name where an ID is not found"))
+    notice(
+        f"Matched {len(matching.pairs):,} of {counted(len(book.grades), 'student')} to "
+        f"{matching.roster.lms.title()}'s list of {len(matching.roster.students):,}.",
+        "warning" if matching.unmatched else "right",
+    )
+    return matching
+
+
+def _button(book: Gradebook, label: str, name: str, make: Callable[[], bytes]) -> None:
+    """The file is made only when it is asked for."""
+    name = f"{'simulated' if book.simulated else book.course.id}-{name}"
+    st.download_button(label, make, name, icon=":material/download:", on_click="ignore")

@@ -1,0 +1,49 @@
+"""HTML for the instructor's page. Jinja escapes every value, so what students wrote stays text."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from core import notation
+from core.ui.browser import ASSETS
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_STYLES = f"<style>{(ASSETS / 'instructor.css').read_text(encoding='utf-8')}</style>"
+_JINJA = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+
+
+def points(number: float) -> str:
+    return notation.brief(round(number, 2), 8)
+
+
+_JINJA.filters |= {
+    "points": points,
+    "percent": notation.percent,
+    "fixed": notation.fixed,
+    "when": lambda time: f"{_EPOCH + timedelta(milliseconds=time):%Y-%m-%d %H:%M}",
+}
+
+
+def load_styles() -> None:
+    st.html(_STYLES)
+
+
+def show(template: str, **values: Any) -> None:
+    st.html(_JINJA.get_template(f"{template}.html").render(values))
+
+
+def listing(heading: str, lines: Sequence[object], tone: str) -> None:
+    """A notice with a list in it, or nothing if the list is empty."""
+    if lines:
+        show("listing", heading=heading, lines=lines, tone=tone)

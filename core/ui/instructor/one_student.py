@@ -1,0 +1,108 @@
+"""Everything that one student did."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import streamlit as st
+
+from core.grading import Exercise, GridPick, Question, Verdict
+from core.records.gradebook import Gradebook
+from core.records.record import AnyEvent, Attempt, Explanation, Hint, Solution, Step
+from core.records.standing import Progress, Standing
+from core.records.statistics import part_letter
+from core.ui.instructor.markup import show
+from core.ui.text import notice
+
+_MOST_STEPS = 100  # shown for one exercise
+_MOST_EXERCISES = 200
+
+
+class Answer(NamedTuple):
+    letter: str
+    text: str
+    verdict: Verdict | None
+
+
+class Line(NamedTuple):
+    step: Step
+    what: str
+    answers: Sequence[Answer] = ()
+    text: str = ""
+
+
+@st.fragment
+def one_student(book: Gradebook, key_open: bool) -> None:
+    place = st.selectbox(
+        "Student",
+        range(len(book.grades)),
+        index=None,
+        format_func=lambda place: str(book.grades[place].student),
+        placeholder="Choose or type a name or ID",
+        width=420,
+    )
+    if place is None:
+        return
+    grade = book.grades[place]
+    # A real file's answers tell whoever uploaded it nothing new, but verdicts would. Simulated answers are the keys.
+    with_answers = key_open or not book.simulated
+    if not key_open:
+        hidden = "Verdicts" if with_answers else "Simulated answers and their verdicts"
+        notice(f"{hidden} are hidden until you open the answer key.")
+    events = grade.student.events()
+    progress = Progress(book.course, events)
+    exercises = []
+    for name, steps in _by_exercise(book, events)[:_MOST_EXERCISES]:
+        exercise, standing = book.course.exercises.get(name), progress.standings[name]
+        lines = _lines(exercise, standing, steps[-_MOST_STEPS:], with_answers, key_open)
+        exercises.append(
+            {
+                "title": exercise.title if exercise else f"{name} (not in this course)",
+                "standing": standing,
+                "lines": list(lines),
+                "earlier": max(len(steps) - _MOST_STEPS, 0),
+            }
+        )
+    show("student", book=book, grade=grade, exercises=exercises, key_open=key_open)
+
+
+def _by_exercise(book: Gradebook, events: Sequence[AnyEvent]) -> list[tuple[str, list[Step]]]:
+    steps: defaultdict[str, list[Step]] = defaultdict(list, {name: [] for name in book.course.exercises})
+    for event in events:
+        if isinstance(event, Step):
+            steps[event.exercise].append(event)
+    return [(name, taken) for name, taken in steps.items() if taken]
+
+
+def _lines(
+    exercise: Exercise | None, standing: Standing, steps: Sequence[Step], with_answers: bool, key_open: bool
+) -> Iterator[Line]:
+    marked = {entry.attempt: entry for entry in standing.attempts}
+    unmarkable = set(standing.unmarkable)
+    for step in steps:
+        if isinstance(step, Attempt):
+            entry = marked.get(step)
+            what = "Cannot be marked" if step in unmarkable else "Checked again"
+            if entry:
+                what = "Attempt" if entry.for_credit else "Attempt, for no credit"
+            question = (
+                exercise.question(step.variant) if entry and exercise and exercise.version == step.version else None
+            )
+            answers = [
+                Answer(part_letter(i), _as_seen(question, i, text), entry.marks[i] if entry and key_open else None)
+                for i, text in enumerate(step.answers)
+                if text and with_answers
+            ]
+            yield Line(step, what, answers)
+        elif isinstance(step, Explanation):
+            yield Line(step, "Explanation", text=step.text)
+        elif isinstance(step, Hint):
+            yield Line(step, f"Hint {step.number}")
+        else:
+            yield Line(step, "Opened the solution" if isinstance(step, Solution) else "New numbers")
+
+
+def _as_seen(question: Question | None, position: int, answer: str) -> str:
+    """A pick from a grid is stored as its position, which means nothing to a reader."""
+    part = question.parts[position] if question else None
+    return part.options[answer].text if isinstance(part, GridPick) and answer in part.options else answer

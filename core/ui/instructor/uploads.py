@@ -1,0 +1,76 @@
+"""Taking in hand-ins. The gradebook lives in this visitor's session state, and nowhere else."""
+
+from collections.abc import Callable
+from statistics import median
+
+import streamlit as st
+
+from core.course import Course
+from core.records.collect import MAX_ZIP, MB, File, TooMuch
+from core.records.gradebook import Gradebook, grade_files
+from core.records.simulation import simulated_class
+from core.ui.instructor.markup import listing, points
+from core.ui.text import notice
+
+
+def collect(course: Course) -> Gradebook | None:
+    state = st.session_state
+    uploads = st.file_uploader(
+        "Hand-ins, or the zip from your LMS",
+        accept_multiple_files=True,
+        key=f"hand-ins.{state.get('gradebook.round', 0)}",
+        max_upload_size=MAX_ZIP // MB,
+        on_change=_ask_for,
+        args=("uploads",),
+    )
+    buttons, bar = st.container(horizontal=True), st.empty()
+    # The request stays until it is met, so a click that interrupts the marking only restarts it.
+    if request := state.get("gradebook.request"):
+        state["gradebook"] = None
+        try:
+            if request == "simulation":
+                state["gradebook"] = simulated_class(course, _progress(bar, "Simulating a class"))
+            elif request == "uploads" and uploads:
+                files = [File(upload.name, upload.size, upload.getvalue) for upload in uploads]
+                state["gradebook"] = grade_files(course, files, _progress(bar, "Marking"))
+            bar.empty()
+        except TooMuch as cause:
+            with bar:
+                notice(f"Nothing was graded. {cause}", "wrong")
+        del state["gradebook.request"]
+    book: Gradebook | None = state.get("gradebook")
+    with buttons:
+        if book or uploads:
+            st.button("Clear the gradebook", icon=":material/close:", on_click=_start_again, args=("nothing",))
+        else:
+            st.button("Load a simulated class", icon=":material/casino:", on_click=_start_again, args=("simulation",))
+    return book
+
+
+def overview(book: Gradebook) -> None:
+    if book.simulated:
+        notice("This is a simulated class. Its students, answers and difficulties are made up.", "warning")
+    listing("Set aside, not graded", [f"{file}: {cause}" for file, cause in book.set_aside], "wrong")
+    listing("Worth a look", book.flags, "warning")
+    if book.grades:
+        with st.grid(3, min_column_width=100, border=True):
+            st.metric("Simulated students" if book.simulated else "Students", f"{len(book.grades):,}")
+            st.metric(f"Median, of {points(book.possible)}", points(median(grade.points for grade in book.grades)))
+            st.metric("Files graded", f"{sum(len(grade.student.files) for grade in book.grades):,}")
+    elif not book.set_aside:
+        notice("Those files hold no hand-ins.", "warning")
+
+
+def _progress(bar: st.delta_generator.DeltaGenerator, label: str) -> Callable[[float], object]:
+    bar.progress(0.0, label)
+    return lambda share: bar.progress(share, label)
+
+
+def _ask_for(request: str) -> None:
+    st.session_state["gradebook.request"] = request
+
+
+def _start_again(request: str) -> None:
+    # A new key empties the uploaders.
+    st.session_state["gradebook.round"] = st.session_state.get("gradebook.round", 0) + 1
+    _ask_for(request)
