@@ -1,0 +1,179 @@
+"""Delimited text: its rows, one at a time for the first few and a block at a time for the body."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import chardet
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from core.tables.limits import MAX_COLUMNS, MAX_LINE, MAX_ROWS, MB, TableError, too_large
+from core.tables.separator import find_separator
+
+# A table of digits holds too few letters to tell one legacy code page from another.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_ENCODING_SAMPLE = 32 * MB  # chardet copies all that it looks at
+_NOT_A_TABLE = "The file is not a table in readable text or a workbook. Save it as “CSV UTF-8” or .xlsx."
+_OTHER_FORMAT = re.compile(r"""\s*(?:<[!?]|<html|<table|%PDF|\{\\rtf|[\[{]\s*[\[{"])""", re.IGNORECASE)
+_PADDING = " \t\n\u00a0\u2009\u202f\u3000\u200b\ufeff\x1a"
+
+_HEAD_ROWS = 200
+_BLOCK_CHARACTERS = MB
+_BLOCK_CELLS = 200_000
+
+Row = list[str]
+Integers = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Line:
+    """One row of a `Block`."""
+
+    row: int
+    length: int
+    cells: pa.Array
+
+
+@dataclass(frozen=True)
+class Block:
+    """Some rows that are not blank, cut or padded to one width."""
+
+    cells: pa.Array  # trimmed text, row after row
+    width: int
+    rows: Integers  # numbered as a spreadsheet would show them
+    lengths: Integers  # how many cells each row had; above the width only if text was cut off
+    progress: float  # the share of the file read so far
+
+    def columns(self, which: Integers) -> pa.Array:
+        """The cells of some columns, row after row."""
+        if len(which) == self.width:
+            return self.cells
+        return self.cells.take((np.arange(0, len(self.cells), self.width)[:, None] + which).ravel())
+
+    def last_lines(self, count: int) -> Iterator[Line]:
+        for place in range(len(self.rows))[-count:]:
+            cells = self.cells.slice(place * self.width, self.width)
+            yield Line(int(self.rows[place]), int(self.lengths[place]), cells)
+
+
+class DelimitedText:
+    """A text file whose first rows, `head`, are at hand and whose body can be read more than once."""
+
+    def __init__(self, data: bytes, separator: str | None = None) -> None:
+        self._data = data
+        found = chardet.detect(data, max_bytes=_ENCODING_SAMPLE, include_encodings=_ENCODINGS)["encoding"]
+        self._encoding = "utf-8" if found == "ascii" else found  # an accent may come after the sample
+        sample = _whole_lines(self._open(), 2 * MB)
+        if "\0" in sample or _OTHER_FORMAT.match(sample):
+            raise TableError(_NOT_A_TABLE)
+        lines = list(islice(io.StringIO(sample), _HEAD_ROWS))
+        declared = re.match(r"""["']?sep=([^\w"\n])""", sample, re.IGNORECASE)
+        self.separator = separator or (declared[1] if declared else find_separator(lines))
+        self.quotes_first_cells = all(line.startswith('"') for line in lines[-2:])
+        rows = self._rows(_lines(self._open()), len(lines), start=0)
+        self.head = [[cell.strip(_PADDING) for cell in row] for row in rows]
+        if declared:
+            self.head[0] = []
+
+    def blocks(self, start: int, width: int) -> Iterator[Block]:
+        """The rows after the first `start`."""
+        stream = self._open()
+        list(islice(self._rows(_lines(stream), MAX_ROWS, start=0), start))
+        while text := _whole_lines(stream, _BLOCK_CHARACTERS):
+            lines = text.removesuffix("\n").split("\n")
+            if start + len(lines) > MAX_ROWS:
+                raise too_large(f"{MAX_ROWS:,} rows")
+            if (cells := self._even_cells(lines, width, quotes='"' in text)) is not None:
+                pieces: Iterable[tuple[pa.Array, Integers]] = [(cells, np.full(len(lines), width))]
+            else:
+                more = chain((line + "\n" for line in lines), _lines(stream))
+                pieces = _evened(self._rows(more, len(lines), start), width)
+            for cells, lengths in pieces:
+                rows = start + 1 + np.arange(len(lengths))
+                start += len(lengths)
+                filled = pc.binary_length(cells).to_numpy().reshape(-1, width).any(axis=1) | (lengths > width)
+                if filled.any():
+                    cells = cells if filled.all() else cells.filter(np.repeat(filled, width))
+                    progress = stream.buffer.tell() / len(self._data)
+                    yield Block(cells, width, rows[filled], lengths[filled], progress)
+
+    def _open(self) -> io.TextIOWrapper[io.BytesIO]:
+        if self._encoding is None:
+            raise TableError(_NOT_A_TABLE)
+        return io.TextIOWrapper(io.BytesIO(self._data), self._encoding)
+
+    def _even_cells(self, lines: list[str], width: int, *, quotes: bool) -> pa.Array | None:
+        """Split lines in Arrow, off the GIL. None unless each is a full row with only simple quoting."""
+        rows = pc.split_pattern(pa.array(lines, pa.string()), self.separator)
+        if (rows.value_lengths().to_numpy() != width).any():
+            return None
+        cells = pc.utf8_trim(rows.flatten(), _PADDING)
+        if self.separator == " " and not pc.binary_length(cells).to_numpy().all():
+            return None
+        if quotes:
+            is_quoted = pc.starts_with(cells, '"')
+            quoted = cells.filter(is_quoted)
+            if pc.match_substring_regex(quoted, '^"[^"]*"$').false_count:
+                return None
+            cells = pc.replace_with_mask(cells, is_quoted, pc.utf8_trim(quoted, _PADDING + '"'))
+        return cells
+
+    def _rows(self, lines: Iterator[str], count: int, start: int) -> Iterator[Row]:
+        """The rows that begin in the first `count` lines."""
+        taken: list[str] = []
+
+        def feed() -> Iterator[str]:
+            for line in lines:
+                taken.append(line.strip() + "\n" if self.separator == " " else line)
+                yield taken[-1]
+
+        reader = csv.reader(feed(), delimiter=self.separator, skipinitialspace=True)
+        try:
+            for row in reader:
+                if len(taken) > 1:  # a line break in a cell, or a stray quote that swallowed rows
+                    list(csv.reader(taken, delimiter=self.separator, skipinitialspace=True, strict=True))
+                if len(row) > MAX_COLUMNS:
+                    raise too_large(f"{MAX_COLUMNS:,} columns")
+                yield row
+                start += 1
+                taken.clear()
+                if reader.line_num >= count:
+                    return
+        except csv.Error:
+            raise TableError(
+                f"Row {start + 1} has a quotation mark that is not closed, or a cell of over "
+                f"{csv.field_size_limit():,} characters. Correct that row."
+            ) from None
+
+
+def _whole_lines(stream: io.TextIOWrapper[io.BytesIO], characters: int) -> str:
+    try:
+        text, rest = stream.read(characters), stream.readline(MAX_LINE)
+    except UnicodeError:
+        raise TableError("Some characters in the file cannot be decoded. Save it as “CSV UTF-8”.") from None
+    if len(rest) == MAX_LINE:
+        raise too_large(f"{MAX_LINE // MB} MB in one row")
+    return text + rest
+
+
+def _lines(stream: io.TextIOWrapper[io.BytesIO]) -> Iterator[str]:
+    return iter(lambda: _whole_lines(stream, 0), "")
+
+
+def _evened(rows: Iterator[Row], width: int) -> Iterator[tuple[pa.Array, Integers]]:
+    """Rows of any length as trimmed cells of one width, with their lengths."""
+    while batch := list(islice(rows, max(1, _BLOCK_CELLS // width))):
+        for row in batch:
+            while len(row) > width and not row[-1].strip(_PADDING):
+                row.pop()
+        even = (row if len(row) == width else (row + [""] * width)[:width] for row in batch)
+        cells = pa.array(list(chain.from_iterable(even)), pa.string())
+        yield pc.utf8_trim(cells, _PADDING), np.array([len(row) for row in batch])

@@ -1,0 +1,27 @@
+"""How large a table may be. A file at any one limit still fits a 690 MB server."""
+
+MB = 2**20
+
+MAX_BYTES = 250 * MB
+MAX_ROWS = 1_100_000  # blank ones included: a spreadsheet can save all its 1,048,576
+MAX_COLUMNS = 20_000
+MAX_CELLS = 12_000_000
+MAX_LINE = 2 * MB
+MAX_TEXT = 100 * MB  # in the columns that hold anything but plain numbers
+
+MAX_WORKBOOK_UNPACKED = 150 * MB
+MAX_WORKBOOK_MEMORY = 350 * MB
+MAX_WORKBOOK_SECONDS = 60
+
+
+class TableError(ValueError):
+    """A file that is ambiguous or unusable. The message, in plain text, names the row, column or cause."""
+
+
+def too_large(limit: str) -> TableError:
+    return TableError(f"The file is over the limit of {limit}. Keep only the rows and columns you need.")
+
+
+def quoted(text: str) -> str:
+    """A cell or name, short enough for a message."""
+    return f"“{text}”" if len(text) <= 40 else f"“{text[:40]}…”"

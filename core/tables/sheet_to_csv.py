@@ -1,0 +1,72 @@
+"""A script: a workbook on standard input; one sheet as CSV, then a line of JSON, on standard output.
+
+The workbook library lays out a sheet's whole rectangle, so one stray cell far from the table can
+claim gigabytes. In a process of its own, with capped memory, that costs other visitors nothing.
+"""
+
+import csv
+import io
+import json
+import sys
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+
+def _as_text(cell: object) -> object:
+    if isinstance(cell, float):
+        return int(cell) if cell.is_integer() and abs(cell) < 1e18 else cell
+    return str(cell).upper() if isinstance(cell, bool) else cell
+
+
+def _choose(book: CalamineWorkbook, names: list[str]) -> CalamineSheet | None:
+    """The first sheet that holds a table, passing over a cover sheet; else the first with anything."""
+    chosen = None
+    for name in names:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.height > 1 and sheet.width > 1:
+            return sheet
+        if chosen is None and sheet.height:
+            chosen = sheet
+    return chosen
+
+
+def main(memory: int, most_characters: int, wanted: str | None = None) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    out = io.TextIOWrapper(sys.stdout.buffer, "utf-8", newline="")
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+        names = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        ]
+        sheet = _choose(book, [name for name in names if wanted in (None, name)])
+    except CalamineError as error:
+        if "limit exceeded" in str(error):
+            raise
+        out.write(json.dumps({"problem": "password" if isinstance(error, PasswordError) else "damaged"}))
+        return out.flush()
+    fractions = False
+    writer = csv.writer(out, lineterminator="\n")
+    for row in sheet.iter_rows() if sheet else ():
+        most_characters -= writer.writerow(map(_as_text, row))
+        if most_characters < 0:
+            raise MemoryError
+        fractions = fractions or any(isinstance(cell, float) and not cell.is_integer() for cell in row)
+    out.write(json.dumps({"sheets": names, "sheet": sheet and sheet.name, "fractions": fractions}))
+    return out.flush()
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), int(sys.argv[2]), *sys.argv[3:])
