@@ -28,6 +28,7 @@ def path_plot(
     most: int = 12,
     shapes: Sequence[dict[str, Any]] = (),
     over: Sequence[Trace] = (),
+    y_limits: tuple[float, float] | None = None,
     height: int = 380,
 ) -> Plot:
     """Each coefficient against log λ, named at its left end. `coefs` has a row for each positive λ, in any order.
@@ -38,10 +39,10 @@ def path_plot(
     order = np.argsort(lams)
     drawn = np.sort(np.argsort(-np.abs(coefs).sum(axis=0), kind="stable")[:most])
     lams, paths = np.asarray(lams)[order], coefs[:, drawn][order].T
-    limits = span(0, paths, pad=0.05)
-    # Neighbours at the labelled end get different dashes.
+    limits = y_limits or span(0, paths, pad=0.05)
     upward = np.argsort(paths[:, 0], kind="stable")
-    dashes = dict(zip(upward, cycle(_DASHES), strict=False))
+    # A few lines each keep their own dash from plot to plot. Among more, neighbours at the labelled end differ.
+    dashes = dict(zip(upward if len(drawn) > len(_DASHES) else np.sort(upward), cycle(_DASHES), strict=False))
     lines = [
         curve(style, lams, path, "λ = %{x:.3~g}<br>%{y:.4~g}", as_text(names[j]), dashes[i], showlegend=False)
         for i, (j, path) in enumerate(zip(drawn, paths, strict=True))
@@ -88,7 +89,7 @@ def cv_plot(
         curve(style, lams, mean, hover, "CV error ± SE"),
         *over,
     ]
-    if best is not None and one_se is not None:
+    if best is not None:
         traces.append(curve(GUIDE, [min(lams), max(lams)], [high[best]] * 2, "", dash="dash"))
     for mark, name, i in ((PURPLE, "One-SE choice", one_se), (GOLD, "Minimum", best)):
         if i is not None:
@@ -127,4 +128,4 @@ def _spread(heights: Array, gap: float, low: float, high: float) -> Array:
 def _label(name: str, end: float, height: float) -> dict[str, Any]:
     """A name in the left margin, with a leader to the end of its line."""
     leader = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": GUIDE.colour, "ax": -14, "ayref": "y", "ay": height}
-    return {"text": as_text(name), "xref": "paper", "x": 0, "y": end, "xanchor": "right", "borderpad": 0, **leader}
+    return {"text": as_text(name), "xref": "paper", "x": 0, "y": end, "xanchor": "right", "borderpad": 1, **leader}
