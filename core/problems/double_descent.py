@@ -1,0 +1,66 @@
+"""A fixed number of rows, and a model that is given more and more of the predictors that matter."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from core import solvers
+from core.controls import Stops
+from core.solvers import Array
+
+PREDICTORS, NOISE, DRAWS = 48, 0.3, 25
+
+ROWS = Stops("rows", "Training rows n", [12, 16, 20, 24], 20)
+SMOOTHING = Stops("ridge", "Ridge λ", [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3], 0.01)
+SIZES = [1, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 32, 36, 42, 48]
+
+# A few strong predictors come first, and then a long tail of weak ones.
+TRUTH = np.sqrt(0.5 * (2 / 3) ** np.arange(1, PREDICTORS + 1) + 0.8 / PREDICTORS)
+
+
+class Medians(NamedTuple):
+    """Over the data sets. The errors have OLS first, and then ridge at each λ."""
+
+    test: Array
+    training: Array
+
+
+@dataclass(frozen=True)
+class GrowingModel:
+    rows: int
+
+    def at(self, size: int) -> Medians:
+        """The errors of a model that has the first `size` predictors."""
+        return _medians(self.rows, size)
+
+    @property
+    def curves(self) -> Medians:
+        """The errors with a column for each of `SIZES`."""
+        return Medians(*np.transpose([self.at(size) for size in SIZES], (1, 2, 0)))
+
+    def rank(self, size: int) -> int:
+        return solvers.spectrum(data_sets(self.rows)[0][0][:, :size]).rank
+
+
+@cache
+def data_sets(rows: int) -> list[tuple[Array, Array]]:
+    rng = np.random.default_rng(rows)
+    designs = rng.standard_normal((DRAWS, rows, PREDICTORS))
+    return [(X, X @ TRUTH + NOISE * rng.standard_normal(rows)) for X in designs]
+
+
+@cache
+def _medians(rows: int, size: int) -> Medians:
+    """Medians, because near d = n the test error has no finite mean."""
+    test, training = [], []
+    for X, y in data_sets(rows):
+        path = solvers.ridge_path(X[:, :size], y, [0, *SMOOTHING.values])
+        # With independent standard normal predictors, the clean test MSE is exactly ‖θ̂ − θ*‖².
+        test.append(((path - TRUTH[:size]) ** 2).sum(axis=1) + TRUTH[size:] @ TRUTH[size:])
+        training.append(solvers.mse(X[:, :size], y, path))
+    return Medians(np.median(test, axis=0), np.median(training, axis=0))
+
+
+growing_model = cache(GrowingModel)

@@ -1,0 +1,44 @@
+import streamlit as st
+
+from core.figures import bias_variance as figures
+from core.problems import bias_variance as problem
+from core.problems import double_descent
+from core.ui import LessonPage
+from exercises import LESSONS
+
+page = LessonPage(LESSONS, __file__)
+
+PRESETS: dict[str, dict[str, float]] = {
+    "Too wiggly": {},
+    "Too stiff": {"lam": 0.5},
+    "Very noisy": {"noise": 1.5},
+    "No noise": {"noise": 0},
+}
+
+
+def draw_again() -> None:
+    page.state.move({"draw": page.values["draw"] % problem.LAST_DRAW + 1})
+
+
+def explore() -> None:
+    fits = problem.noisy_curve(**page.values)
+    model = double_descent.growing_model(page.values["rows"])
+
+    page.prose("opening", problem=problem)
+    page.presets(PRESETS)
+    with st.grid(3, min_column_width=150, gap=("xsmall", "medium"), vertical_alignment="center"):
+        page.state.widget("method")
+        page.state.widget("noise")
+        st.button("Draw the noise again", icon=":material/casino:", type="primary", on_click=draw_again)
+    page.figure("scatter", figures.scatter_of_fits, fits, page.revealed("noise-and-lambda"))
+    page.prose("split", problem=problem)
+    # Degrees of freedom are the same for every draw.
+    page.figure("df", figures.degrees_of_freedom, problem.noisy_curve(**page.values | {"draw": 1}))
+    page.prose("double-descent", problem=double_descent)
+    page.controls("rows")
+    page.figure("double-descent", figures.double_descent, model)
+    page.prose("closing", ols=model.curves.test[0], sizes=double_descent.SIZES, rows=model.rows)
+    page.reset_button()
+
+
+page.run(explore)

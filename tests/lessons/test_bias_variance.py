@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import Lasso, LinearRegression
+
+from core.figures.bias_variance import double_descent
+from core.problems import bias_variance as problem
+from core.problems.bias_variance import DESIGN, LAMBDA, POINTS, TRUTH, expectation, noisy_curve
+from core.problems.double_descent import PREDICTORS, ROWS, SIZES, SMOOTHING, data_sets, growing_model
+from core.problems.double_descent import TRUTH as LONG_TRUTH
+from exercises.bias_variance import noise_and_lambda
+from tests.app import charts_of, open_app, run
+
+
+def test_ridges_exact_parts_agree_with_its_hat_matrix():
+    mean, errors, df = expectation(False, 0.8)
+    truth = DESIGN @ TRUTH
+    for stop, lam in enumerate(LAMBDA.values):
+        hat = DESIGN @ np.linalg.solve(DESIGN.T @ DESIGN + POINTS * lam * np.eye(len(TRUTH)), DESIGN.T)
+        assert DESIGN @ mean[stop] == pytest.approx(hat @ truth)
+        assert errors.bias_squared[stop] == pytest.approx(np.mean((hat @ truth - truth) ** 2))
+        assert errors.variance[stop] == pytest.approx(0.64 * np.sum(hat**2) / POINTS)
+        assert df[stop] == pytest.approx(np.trace(hat))
+
+
+def test_the_lassos_simulated_parts_add_up_to_scikit_learns_mean_error():
+    curve, stop = noisy_curve(method="lasso"), LAMBDA.values.index(0.05)
+    draws = np.transpose([curve.responses(1 + i) for i in range(problem.DRAWS_SIMULATED)])
+    coefs = Lasso(0.05, fit_intercept=False, tol=1e-12, max_iter=100_000).fit(DESIGN, draws).coef_
+    _, errors, df = curve.expected
+    assert errors.total[stop] == pytest.approx(np.mean(((coefs - TRUTH) @ DESIGN.T) ** 2))
+    assert errors.bias_squared[stop] == pytest.approx(np.mean((DESIGN @ (coefs.mean(axis=0) - TRUTH)) ** 2))
+    assert df[stop] == pytest.approx(np.count_nonzero(coefs) / len(coefs))
+
+
+def test_drawing_again_changes_the_data_and_keeps_the_last_fit_among_the_faint_ones():
+    app = open_app("bias-variance")
+    before = charts_of(app)["scatter"]["figure"]["plots"]
+    run(next(button for button in app.button if button.label == "Draw the noise again").click())
+    after = charts_of(app)["scatter"]["figure"]["plots"]
+    assert after[0]["traces"][-1]["y"] != before[0]["traces"][-1]["y"] == after[0]["traces"][0]["y"]
+    assert after[1] == before[1]
+
+
+def test_the_best_lambda_is_not_printed_before_its_question_is_checked():
+    assert "least" not in str(charts_of(open_app("bias-variance"))["scatter"]["figure"]["caption"])
+
+
+def test_tripling_the_noise_multiplies_only_the_variance_by_nine():
+    assert noise_and_lambda.question(0).answers[1:] == ("9.00", "1.00", "up")
+
+
+@pytest.mark.parametrize("rows", ROWS.values)
+def test_ols_descends_twice_around_a_peak_at_n_and_ridge_removes_it(rows):
+    model, peak = growing_model(rows), SIZES.index(rows)
+    test, training = model.curves
+    assert test[0, 0] > test[0, :peak].min()
+    assert test[0].argmax() == peak and test[0, peak] > 4 * test[0, -1]
+    assert training[0, peak - 1] > 1e-3 and training[0, peak:].max() < 1e-12
+    captions = dict(zip(SMOOTHING.values, double_descent(model).caption.each, strict=True))
+    assert "peak remains" in captions[0.001] and "peak has gone" in captions[1]
+
+
+def test_the_test_error_is_what_fresh_rows_give():
+    fresh = np.random.default_rng(0).standard_normal((20_000, PREDICTORS))
+    fits = (LinearRegression(fit_intercept=False).fit(X[:, :28], y) for X, y in data_sets(20))
+    errors = [np.mean((fit.predict(fresh[:, :28]) - fresh @ LONG_TRUTH) ** 2) for fit in fits]
+    assert growing_model(20).at(28).test[0] == pytest.approx(np.median(errors), rel=0.03)
