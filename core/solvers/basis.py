@@ -61,7 +61,8 @@ class Basis:
         use = use * length
         use.dot(rows, out=row)
         mirror = (row + math.copysign(1.0, use[-1]) * rows[-1]) / (1 + abs(use[-1]))
-        rows[:-1] -= use[:-1, None].dot(mirror[None])
+        for start in range(0, self.size, 64):  # a block at a time stays in the processor's cache
+            rows[start : start + 64] -= use[start : start + 64, None].dot(mirror[None])
         rows[:, self.n + slot] = 0.0
         self.size -= 1
         return length

@@ -11,15 +11,26 @@ GRAM_CONDITION = 1e5
 BLOCK = 4096  # rows handled at a time, so that a large X is never copied whole
 
 
-def compress(X: Array, y: Array, gram: Array | None = None) -> tuple[Array, Array]:
+def cross_products(X: Array, y: Array) -> tuple[Array, Array]:
+    """XᵀX and Xᵀy, in one pass over blocks of rows that fit the processor's cache."""
+    n, d = X.shape
+    gram, target, size = np.zeros((d, d)), np.zeros(d), max(64_000 // d, 5 * d)
+    for start in range(0, n, size):
+        block = X[start : start + size]
+        target += y[start : start + size] @ block
+        gram += block.T @ block
+    return gram, target
+
+
+def compress(X: Array, y: Array, gram: Array | None = None, target: Array | None = None) -> tuple[Array, Array]:
     """By Cholesky where that is accurate, else by QR. Data that is not tall comes back as it is."""
     n, d = X.shape
     if n <= 2 * d:
         return X, y
-    # A last row and column for y give its d values in the same call. The corner need only be large.
-    bordered = np.empty((d + 1, d + 1))
-    bordered[:d, :d] = X.T @ X if gram is None else gram
-    bordered[d] = bordered[:, d] = np.append(y @ X, 2 * y @ y + 1)
+    # A last row for y gives its d values in the same call. The corner need only be large.
+    bordered = np.zeros((d + 1, d + 1))
+    bordered[:d, :d], bordered[d, :d] = cross_products(X, y) if gram is None else (gram, target)
+    bordered[d, d] = 2 * y.dot(y) + 1
     with contextlib.suppress(np.linalg.LinAlgError):
         root = np.linalg.cholesky(bordered)
         if (GRAM_CONDITION * root.diagonal() ** 2 > bordered.diagonal()).all():

@@ -1,5 +1,6 @@
 """Least squares and ridge, from one singular value decomposition X = U·diag(s)·Vᵀ."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from .basis import Basis
 from .checks import EPS
-from .compress import GRAM_CONDITION, compress_by_qr
+from .compress import GRAM_CONDITION, compress_by_qr, cross_products
 from .inputs import Array, Indices, as_amount, as_data, as_design, as_lams, column_norms
 
 # An SVD blurs columns that are this many times shorter than the longest.
@@ -84,24 +85,54 @@ def ridge_path(X: ArrayLike, y: ArrayLike, lams: ArrayLike) -> Array:
 
 def ridge_fits(X: Array, y: Array, penalties: Array) -> Array:
     """`ridge_path` for checked inputs, with penalties of nλ."""
-    n, d = X.shape
-    found = gram_eigen(X, penalties.min(initial=np.inf))
+    tall, smallest = len(X) >= X.shape[1], penalties.min(initial=np.inf)
+    # On wide data, (XᵀX + nλI)⁻¹Xᵀy = Xᵀ(XXᵀ + nλI)⁻¹y keeps the system n × n.
+    gram, target = cross_products(X, y) if tall else (X @ X.T, y)
+    found = krylov_eigen(gram, target, smallest) or gram_eigen(X, gram, smallest)
     if found is None:
-        return _ridge_by_svd(*compress_by_qr(X, y), penalties[:, None], n)
+        return _ridge_by_svd(*compress_by_qr(X, y), penalties[:, None], len(X))
     eigenvalues, vectors = found
-    shifted = eigenvalues + penalties[:, None]
-    # On wide data, (XᵀX + nλI)⁻¹Xᵀ = Xᵀ(XXᵀ + nλI)⁻¹ keeps the system n × n.
-    path: Array = (y @ X @ vectors / shifted) @ vectors.T if n >= d else (y @ vectors / shifted) @ vectors.T @ X
-    return path
+    solved: Array = (target @ vectors / (eigenvalues + penalties[:, None])) @ vectors.T
+    return solved if tall else solved @ X
 
 
-def gram_eigen(X: Array, penalty: float = 0.0) -> tuple[Array, Array] | None:
-    """The non-zero eigenvalues s² of XᵀX or XXᵀ, whichever is smaller, and their vectors as columns.
+def krylov_eigen(gram: Array, target: Array, penalty: float) -> tuple[Array, Array] | None:
+    """Eigenpairs within span(b, Gb, G²b, …), which soon holds every ridge solution (Lanczos's method).
+
+    Pays only for a large, well-conditioned G, and returns None for any other.
+    """
+    steps = len(gram) // 3
+    if steps < 25 or not target.any() or penalty == np.inf:
+        return None
+    Q, pivot, length, residual = np.empty((steps, len(gram))), 1.0, 0.0, 1.0
+    Q[0] = target / np.linalg.norm(target)
+    for k in range(1, steps):
+        new = gram.dot(Q[k - 1])
+        overlaps = Q[:k].dot(new)
+        new -= overlaps.dot(Q[:k])
+        new -= Q[:k].dot(new).dot(Q[:k])
+        pivot, length = overlaps.item(-1) + penalty - length**2 / pivot, math.sqrt(new.dot(new))
+        residual *= length / pivot if pivot > 0 else np.inf  # of the solution at the smallest penalty
+        if not 1e-14 < residual < 10 * 1e-14 ** (k / steps):  # finished, or too slow to finish
+            break
+        Q[k] = new / length
+    if not residual <= 1e-14:
+        return None
+    eigenvalues, vectors = np.linalg.eigh(Q[:k] @ gram @ Q[:k].T)
+    try:  # fails if a direction outside the span is too weak to ignore
+        np.linalg.cholesky(gram + (penalty - eigenvalues[-1] / GRAM_CONDITION) * np.eye(len(gram)))
+    except np.linalg.LinAlgError:
+        return None
+    return eigenvalues, Q[:k].T @ vectors
+
+
+def gram_eigen(X: Array, gram: Array, penalty: float = 0.0) -> tuple[Array, Array] | None:
+    """The non-zero eigenvalues s² of `gram`, the smaller of XᵀX and XXᵀ, and their vectors as columns.
 
     This is much quicker than an SVD. Returns None if, with this penalty, it would be less accurate.
     """
     tall = X if len(X) >= X.shape[1] else X.T
-    eigenvalues, vectors = np.linalg.eigh(tall.T @ tall)
+    eigenvalues, vectors = np.linalg.eigh(gram)
     weak = GRAM_CONDITION * (eigenvalues + penalty) <= eigenvalues[-1]
     if not weak.any():
         return eigenvalues, vectors

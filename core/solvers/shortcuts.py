@@ -4,6 +4,8 @@ Each either meets the optimality conditions or gives up, and then the walk takes
 The objective is the walk's: ‖y − Xθ‖²/2 + t‖θ‖₁ + μ‖θ‖²/2.
 """
 
+import math
+
 import numpy as np
 
 from .inputs import Array
@@ -15,59 +17,76 @@ def threshold_together(gram: Array, target: Array, ts: Array, mus: Array) -> Arr
 
     One round is exact for orthogonal columns. Gives up unless the moves keep halving.
     """
-    lengths = np.sqrt(gram.diagonal())
-    if not lengths.all():
-        return None
-    # With columns scaled to unit length, every coefficient is in the units of y.
-    overlap = gram / lengths / lengths[:, None]
+    squares, overlap = gram.diagonal(), gram.copy()
     np.fill_diagonal(overlap, 0.0)
-    target, upper, kept = target / lengths, ts[:, None] / lengths, 1 / (1 + mus[:, None] / lengths**2)
-    lower, close_enough = -upper, 1e-13 * np.abs(target * lengths).max() / lengths.max()
-    thetas, last_move = np.zeros_like(upper), np.inf
-    while True:
-        before = thetas
-        for _ in range(3):
-            pulls = target - thetas.dot(overlap)
-            thetas = (pulls - np.minimum(np.maximum(pulls, lower), upper)) * kept
-        move = np.abs(thetas - before).max(initial=0.0)
-        if move <= 100 * close_enough:
-            return np.where(np.abs(thetas) > 10 * close_enough, thetas / lengths, 0.0)
-        if not move < last_move / 8:
+    if not squares.min() > 1e-4 * squares.max() or overlap.max() > 0.5 * squares.max():
+        return None
+    settled, path = 1e-11 * np.abs(target).max(), np.zeros((len(ts), len(target)))
+    rows, thetas, last_move = np.arange(len(ts)), path.copy(), np.inf
+    while rows.size:
+        upper, shrink = ts[rows, None] + np.zeros_like(thetas), 1 / (squares + mus[rows, None])
+        lower = -upper
+        for _ in range(4):
+            pulls = target - thetas.dot(overlap)  # on the residual without the column's own part
+            before, thetas = thetas, (pulls - np.minimum(np.maximum(pulls, lower), upper)) * shrink
+        moves = np.abs((thetas - before) / shrink).max(axis=1)
+        if not moves.max() < last_move / 16:
             return None
-        last_move = move
+        path[rows] = thetas
+        rows, thetas, last_move = rows[moves > settled], thetas[moves > settled], moves.max()
+    path[np.abs(path) * (squares + mus[:, None]) < settled] = 0.0
+    return path
 
 
 class Guesser:
-    """The elastic net by guessing its signs: solve, drop what changed sign, add what pulls too hard, repeat."""
+    """The elastic net by guessing signs: solve, drop what changed sign, add what pulls too hard, repeat."""
 
-    def __init__(self, X: Array, y: Array, gram: Array | None) -> None:
-        self.y, self.gram, self.target = y, gram, y @ X
+    def __init__(self, X: Array, y: Array, gram: Array | None, target: Array, l1_ratio: float) -> None:
+        self.y, self.gram, self.target, self.l1_ratio = y, gram, target, l1_ratio
         self.columns = np.ascontiguousarray(X.T) if gram is None else X.T
-        self.t_max = float(np.abs(self.target).max())
+        t_max = float(np.abs(target).max())
+        self.margin = MARGIN * t_max
+        self.stand_at(t_max / l1_ratio, np.zeros(len(target)))
 
-    def settle(self, signs: Array, t: float, mu: float) -> Array | None:
-        """The solution, starting from the signs of a nearby one, or None after too many guesses."""
-        signs, margin = signs.copy(), MARGIN * self.t_max
+    def stand_at(self, penalty: float, theta: Array) -> None:
+        self.penalty, self.theta = penalty, theta
+
+    def lower_to(self, goal: float) -> bool:
+        """Move to the solution at this penalty, nλ. Where guessing fails, try half the way first."""
+        stride = 0.5
+        for _ in range(100 if goal else 0):
+            if self.penalty <= goal or stride > 0.99:
+                break
+            trial = max(goal, self.penalty * stride)
+            if self._settle(trial):
+                stride **= 1.5
+            else:
+                stride = math.sqrt(trial / self.penalty)
+        return self.penalty <= goal
+
+    def _settle(self, penalty: float) -> bool:
+        signs, t, mu = np.sign(self.theta), penalty * self.l1_ratio, penalty * (1 - self.l1_ratio)
         for _ in range(10):
             try:
                 theta, pulls = self._solve(signs, t, mu)
             except np.linalg.LinAlgError:
-                return None
-            leaving = theta * signs < 0
-            entering = (np.abs(pulls) > t + margin) & (signs == 0)
-            if not (leaving | entering).any():
-                return theta if np.abs((pulls - mu * theta) * signs - t * signs**2).max() <= margin else None
-            signs[leaving] = 0.0
-            signs[entering] = np.sign(pulls[entering])
-        return None
+                return False
+            guess = np.where(signs, signs * (theta * signs > 0), np.sign(pulls) * (np.abs(pulls) > t + self.margin))
+            if (guess == signs).all():
+                if accurate := np.abs((pulls - mu * theta - t * signs) * signs).max() <= self.margin:
+                    self.stand_at(penalty, theta)
+                return bool(accurate)
+            signs = guess
+        return False
 
     def _solve(self, signs: Array, t: float, mu: float) -> tuple[Array, Array]:
         """θ and Xᵀr if these were the signs: (XᵀX + μI)θ = Xᵀy − t·signs, on the active columns."""
         active, theta = signs.nonzero()[0], np.zeros(len(signs))
         push = t * signs[active]
         if self.gram is not None:
-            theta[active] = _solve_ridged(self.gram[active][:, active], mu, self.target[active] - push)
-            return theta, self.target - self.gram.dot(theta)
+            rows = self.gram.take(active, axis=0)
+            theta[active] = solved = _solve_ridged(rows.take(active, axis=1), mu, self.target[active] - push)
+            return theta, self.target - solved.dot(rows)
         columns = self.columns[active]
         if len(active) <= len(self.y):
             theta[active] = _solve_ridged(columns @ columns.T, mu, self.target[active] - push)
@@ -78,5 +97,5 @@ class Guesser:
 
 
 def _solve_ridged(gram: Array, mu: float, target: Array) -> Array:
-    gram.flat[:: len(gram) + 1] += mu
+    gram.ravel()[:: len(gram) + 1] += mu
     return np.asarray(np.linalg.solve(gram, target), dtype=np.float64)

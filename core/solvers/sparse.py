@@ -1,6 +1,5 @@
 """The lasso and the elastic net: which method answers which request."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,14 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .checks import cross_product_rounding, lambda_max
-from .compress import compress
+from .compress import compress, cross_products
 from .inputs import Array, Indices, as_amount, as_data, as_l1_ratio, as_lams, column_norms
 from .least_squares import ridge_fits
 from .shortcuts import Guesser, threshold_together
 from .walk import MARGIN, Walk
 
 # On large, wide data the walk watches only this many inactive columns, and checks the rest this often.
-SPARE_COLUMNS, CORNERS_PER_CHECK = 400, 32
+SPARE_COLUMNS, CORNERS_PER_CHECK = 160, 16
+CORNERS_PER_LEG = 256  # otherwise; each leg starts from exact residuals, so rounding error cannot build up
 
 
 class Event(NamedTuple):
@@ -68,9 +68,10 @@ def lasso_knots(X: ArrayLike, y: ArrayLike) -> Knots:
     if not _largest_pull(y @ X, column_norms(X), y):
         lams = np.unique([lam_max, 0.0])[::-1]
         return Knots(lams, np.zeros((len(lams), X.shape[1])))
-    walk, legs = Walk(*compress(X, y)), []
-    while walk.t > 0 or not legs:
-        legs.append(walk.advance(0.0))
+    walk, everything = Walk(*compress(X, y)), np.arange(X.shape[1])
+    legs = [(np.array([walk.t]), walk.theta[None])]
+    while walk.t > 0:
+        legs.append(walk.advance(0.0, everything, CORNERS_PER_LEG))
     knots = _corners(*map(np.concatenate, zip(*legs, strict=True)))
     return Knots(knots.lams / knots.lams[0] * lam_max, knots.coefs)
 
@@ -92,7 +93,7 @@ def penalised_fits(X: Array, y: Array, penalties: Array, l1_ratio: float) -> Arr
     n, d = X.shape
     if l1_ratio == 0:
         return ridge_fits(X, y, penalties)
-    gram, target = X.T @ X if n >= d else None, y @ X
+    gram, target = cross_products(X, y) if n >= d else (None, y @ X)
     t_max = _largest_pull(target, column_norms(X) if gram is None else np.sqrt(gram.diagonal()), y)
     path = np.zeros((len(penalties), d))
     below = penalties * l1_ratio < t_max * (1 - 1e-14)  # λmax gives zeros however it was rounded
@@ -104,9 +105,9 @@ def penalised_fits(X: Array, y: Array, penalties: Array, l1_ratio: float) -> Arr
     if thetas is not None:
         path[below] = thetas
     elif l1_ratio == 1:
-        path[below] = _walk_grid(*compress(X, y, gram), ts)
+        path[below] = _walk_grid(*compress(X, y, gram, target), ts)
     else:
-        path[below] = _guess_grid(X, y, gram, penalties, l1_ratio)
+        path[below] = _guess_grid(X, y, gram, target, penalties, l1_ratio)
     return path
 
 
@@ -123,54 +124,47 @@ def _corners(ts: Array, thetas: Array) -> Knots:
 
 
 def _walk_grid(X: Array, y: Array, ts: Array, mu: float = 0.0) -> Array:
-    """Walk down to the smallest t, and read each solution off the leg that passes it."""
+    """Walk down to the smallest t, and read each solution off the leg that passes it.
+
+    On large, wide data a leg watches only the columns that pull hardest. If another turns out
+    to have pulled too hard, the leg is walked again with every column watched.
+    """
     n, d = X.shape
     walk, path, stop = Walk(X, y, mu), np.zeros((len(ts), d)), ts.min()
+    missed = False
     while walk.t > stop:
-        if n * d < 200_000 or d < 1.5 * (walk.basis.size + SPARE_COLUMNS):
-            leg = _corners(*walk.advance(stop))
+        start, count = (walk.t, walk.theta, walk.pulls), walk.basis.size + SPARE_COLUMNS
+        wide = n * d > 200_000 and d > 1.5 * count
+        if wide and not missed:
+            strength = np.abs(walk.pulls)
+            strength[walk.active[walk.active >= 0]] = np.inf
+            watched = np.sort(np.argpartition(-strength, count)[:count])
         else:
-            walk, leg = _screened_leg(walk, ts)
-        passed = _passes(leg, ts)
-        path[passed] = leg.at(ts[passed])
+            watched = np.arange(d)
+        corners, thetas = walk.advance(stop, watched, CORNERS_PER_CHECK if wide else CORNERS_PER_LEG)
+        passed = np.flatnonzero((walk.t <= ts) & (ts < corners[0]))
+        path[passed] = 0.0
+        path[passed[:, None], watched] = found = _corners(corners, thetas).at(ts[passed])
+        if missed := len(watched) < d and not _others_stay_out(walk, watched, ts[passed], found):
+            walk.restart(*start)
     return path
 
 
-def _screened_leg(walk: Walk, ts: Array) -> tuple[Walk, Knots]:
-    """Walk a little way watching only the columns that pull hardest. Start over if another should enter."""
-    strength, count = np.abs(walk.pulls), walk.basis.size + SPARE_COLUMNS
-    strength[walk.active[walk.active >= 0]] = np.inf
-    watched = np.sort(np.argpartition(-strength, count)[:count])
-    scout = walk.copy()
-    leg = _corners(*scout.advance(ts.min(), watched, CORNERS_PER_CHECK))
-    checked = np.append(ts[_passes(leg, ts)], leg.lams[-1])
-    residuals = walk.y - leg.at(checked)[:, watched] @ walk.columns[watched]
-    pulls = np.abs(walk.columns @ residuals.T)
-    pulls[watched] = 0.0
-    if (pulls <= checked + MARGIN * walk.t_max).all():
-        return scout, leg
-    return walk, _corners(*walk.advance(ts.min(), None, CORNERS_PER_CHECK))
+def _others_stay_out(walk: Walk, watched: Indices, ts: Array, thetas: Array) -> bool:
+    """Do the unwatched columns meet the optimality condition at these points, and where the walk stands?"""
+    used = thetas.any(axis=0)
+    residuals = walk.y - thetas[:, used] @ walk.columns[watched[used]]
+    pulls = np.abs([walk.pulls, *(walk.columns.dot(residual) for residual in residuals)])
+    pulls[:, watched] = 0.0
+    return bool((pulls.max(axis=1) <= np.append(walk.t, ts) + MARGIN * walk.t_max).all())
 
 
-def _passes(leg: Knots, ts: Array) -> Indices:
-    return np.flatnonzero((leg.lams[-1] <= ts) & (ts < leg.lams[0]))
-
-
-def _guess_grid(X: Array, y: Array, gram: Array | None, penalties: Array, l1_ratio: float) -> Array:
+def _guess_grid(X: Array, y: Array, gram: Array | None, target: Array, penalties: Array, l1_ratio: float) -> Array:
     """The elastic net's path bends between corners, so go from each λ to the next by guessing signs."""
-    guesser, path = Guesser(X, y, gram), np.zeros((len(penalties), X.shape[1]))
-    theta, reached = np.zeros(X.shape[1]), guesser.t_max / l1_ratio
+    guesser, path = Guesser(X, y, gram, target, l1_ratio), np.zeros((len(penalties), X.shape[1]))
     for i in np.argsort(-penalties):
-        goal, stride = penalties[i], 0.5
-        while reached > goal > 0 and stride < 0.99:
-            trial = max(goal, reached * stride)
-            found = guesser.settle(np.sign(theta), trial * l1_ratio, trial * (1 - l1_ratio))
-            if found is None:
-                stride = math.sqrt(max(stride, trial / reached))  # too far: try half the way
-            else:
-                theta, reached, stride = found, trial, stride**1.5
-        if reached > goal:
-            ts = np.array([goal * l1_ratio])
-            theta, reached = _walk_grid(*compress(X, y, gram), ts, goal * (1 - l1_ratio))[0], goal
-        path[i] = theta
+        if not guesser.lower_to(penalties[i]):
+            t, mu = penalties[i : i + 1] * l1_ratio, penalties[i] * (1 - l1_ratio)
+            guesser.stand_at(penalties[i], _walk_grid(*compress(X, y), t, mu)[0])
+        path[i] = guesser.theta
     return path

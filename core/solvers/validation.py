@@ -134,7 +134,7 @@ def ridge_leave_one_out(X: ArrayLike, y: ArrayLike, lams: ArrayLike, *, centre: 
     if n < 2:
         raise SolverInputError("Leaving one row out needs at least 2 rows.")
     tall, penalties = n >= X.shape[1], (n - 1) * lams  # each fit sees n − 1 rows
-    if found := gram_eigen(X):
+    if found := gram_eigen(X, X.T @ X if tall else X @ X.T):
         s, vectors = np.sqrt(found[0]), found[1]
     else:
         s, Vt = right_svd(X if tall else X.T)

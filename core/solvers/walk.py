@@ -9,7 +9,6 @@ so θ moves in a straight line as t falls. The line ends at a corner, where one 
 - t − xⱼᵀr or t + xⱼᵀr reaches 0, and column j enters with that sign.
 """
 
-import copy
 import math
 
 import numpy as np
@@ -24,52 +23,57 @@ MARGIN = 1e-10
 
 
 class Walk:
-    """A point on the path, which starts at θ = 0 and the largest penalty that matters."""
+    """A point (t, θ) on the path. It starts at θ = 0 and the largest penalty that matters."""
 
     def __init__(self, X: Array, y: Array, mu: float = 0.0) -> None:
         n, d = X.shape
-        self.columns, self.y = np.ascontiguousarray(X.T), y
-        self.theta, self.pulls = np.zeros(d), y @ X
-        self.t = self.t_max = float(np.abs(self.pulls).max())
+        self.columns, self.y, self.mu = np.ascontiguousarray(X.T), y, mu
+        self.pulls = self.columns.dot(y)  # Xᵀr
+        self.t_max = float(np.abs(self.pulls).max())
         self.corners_left = 1000 + 100 * (n + d)
 
         self.norms = column_norms(X)
         longest = self.norms.max() or 1.0
-        noise = max(MARGIN * self.t / longest, 2 * EPS * math.sqrt(y.dot(y)))
-        self.pull_margin = noise * self.norms + 1e-14 * self.t
-        self.size_margin = 1e-12 * self.t / (longest * np.maximum(self.norms, EPS * longest) + mu)
+        noise = max(MARGIN * self.t_max / longest, 2 * EPS * math.sqrt(y.dot(y)))
+        self.pull_margin = noise * self.norms + 1e-14 * self.t_max
+        self.size_margin = 1e-12 * self.t_max / (longest * np.maximum(self.norms, EPS * longest) + mu)
+        self.restart(self.t_max, np.zeros(d), self.pulls)
 
-        slots = min(d, 2 * n) if mu else min(n, d)  # only with μ can more than n columns be active
-        self.basis = Basis(n, slots, mu)
-        self.active = np.full(slots, -1)  # the column in each slot, or −1
-        self.signs = np.zeros(slots)
+    def restart(self, t: float, theta: Array, pulls: Array, signs: Array | None = None) -> None:
+        """Stand at a point on the path, and factorise its active columns afresh."""
+        self.t, self.theta, self.pulls = t, theta, pulls
+        signs = np.sign(theta) if signs is None else signs
+        active, (d, n) = signs.nonzero()[0], self.columns.shape
+        slots = min(d, n + 2 * len(active) if self.mu else n)  # only with μ can more than n be active
+        self.basis = Basis(n, slots, self.mu)
+        self.active, self.signs = np.full(slots, -1), np.zeros(slots)  # each slot's column, or −1
+        for slot, j in enumerate(active):
+            if self.basis.add(slot, signs[j] * self.columns[j], self.norms[j], np.empty(n + slots)):
+                self.active[slot], self.signs[slot] = j, signs[j]
 
-    def copy(self) -> "Walk":
-        twin = copy.copy(self)
-        twin.basis, twin.active, twin.signs = copy.deepcopy((self.basis, self.active, self.signs))
-        return twin
-
-    def advance(self, stop: float, watched: Indices | None = None, corners: int = 256) -> tuple[Array, Array]:
+    def advance(self, stop: float, watched: Indices, corners: int) -> tuple[Array, Array]:
         """Walk down to the first corner below `stop`, or to 0, or for so many corners.
 
-        Only `watched` columns may enter: they are in rising order and include the active ones.
-        Returns t and θ at the start and at each corner.
+        Only `watched` columns may enter. They are in rising order and include the active ones.
+        Returns t and the watched coefficients, at the start and at each corner.
         """
-        columns = self.columns if watched is None else self.columns[watched]
-        watched = np.arange(len(columns)) if watched is None else watched
-        basis, active, signs, t = self.basis, self.active, self.signs, self.t
-        (m, n), slots = columns.shape, len(active)
-        free = np.flatnonzero(active < 0).tolist()[::-1]
+        columns = self.columns if len(watched) == len(self.columns) else self.columns[watched]
+        basis, t, norms = self.basis, self.t, self.norms[watched]
+        (m, n), slots = columns.shape, len(self.active)
+        free = np.flatnonzero(self.active < 0).tolist()[::-1]
 
         # Every gap in one array: |θ| for each slot, then t − xᵀr and t + xᵀr for each watched column.
+        # A slot's `door` is the gap that its column came in by, which tells both column and sign.
         pulls, pull_margin = self.pulls[watched], self.pull_margin[watched]
-        margins = np.concatenate([self.size_margin[active], pull_margin, pull_margin])
-        gaps = np.concatenate([np.abs(self.theta[active]), t - pulls, t + pulls])
+        size_margin = self.size_margin[watched]
+        margins = np.concatenate([self.size_margin[self.active], pull_margin, pull_margin])
+        gaps = np.concatenate([np.abs(self.theta[self.active]), t - pulls, t + pulls])
         gaps = np.maximum(gaps + margins, margins / 100)
-        entrances = slots + np.searchsorted(watched, active) + m * (signs < 0)  # the gap each came in by
-        gaps[free] = gaps[entrances[active >= 0]] = np.inf
+        doors = slots + np.searchsorted(watched, self.active) + m * (self.signs < 0)
+        sizes = gaps[:slots]
+        sizes[free] = gaps[doors[self.active >= 0]] = np.inf
 
-        # A row of the basis, followed by ±Xᵀq, says how that row moves every gap.
+        # A row of the basis, followed by Xᵀq and −Xᵀq, says how that row moves every gap.
         buffer = np.empty(n + len(gaps))
         row, q, effect = buffer[: n + slots], buffer[:n], buffer[n:]
         plus, minus = effect[slots : slots + m], effect[slots + m :]
@@ -78,64 +82,61 @@ class Walk:
         rates = -effect  # how fast each gap closes as t falls
         rates[slots:] += 1.0
 
-        trail = [(t, gaps[:slots] - margins[:slots], active.copy(), signs.copy())]
-        while len(trail) <= corners:
+        trail, refactorise = [(t, sizes.copy(), doors.copy())], False
+        while len(trail) <= corners and not refactorise:
             first = int((rates / gaps).argmax())
             gap, rate = gaps.item(first), rates.item(first)
             step = t if gap >= rate * t else max(gap - margins.item(first), 0.0) / rate
             gaps -= step * rates
             t -= step
-            trail.append((t, gaps[:slots] - margins[:slots], active.copy(), signs.copy()))
+            trail.append((t, sizes.copy(), doors.copy()))
             if t == 0 or t < stop:
                 break
             if first < slots:  # a column leaves
-                slot, j = first, active[first]
-                length = basis.remove(slot, row)
-                weight = rate * length
-                gaps[slot], gaps[entrances[slot]] = np.inf, margins[entrances[slot]]
-                active[slot] = -1
-                free.append(slot)
-                if length < 1e-4 * self.norms[j]:  # it was nearly collinear, and has blurred the basis
-                    self._rebuild(slots)
-                    break
+                door = doors[first]
+                length = basis.remove(first, row)
+                gaps[first], gaps[door], weight = np.inf, margins[door], rate * length
+                free.append(first)
+                # A column that was nearly collinear with the others leaves rounding error behind.
+                refactorise = length < 1e-4 * norms[(door - slots) % m]
             else:  # a column enters
-                if not free and basis.mu:
-                    self._rebuild(min(2 * slots, len(self.columns)))
-                    break
-                negative, i = divmod(first - slots, m)
-                j = watched[i]
-                column = -columns[i] if negative else columns[i]
-                length = basis.add(free[-1], column, self.norms[j], row) if free else 0.0
+                negative, j = divmod(first - slots, m)
+                column = -columns[j] if negative else columns[j]
+                length = basis.add(free[-1], column, norms.item(j), row) if free else 0.0
                 if not length:  # it adds nothing, so only rounding error closed its gap
-                    margins[first] *= 2
-                    gaps[first] = margins[first]
+                    gaps[first] = margins[first] = 2 * margins[first]
+                    refactorise = self.mu > 0 and not free  # or more slots are needed
                     continue
                 slot, weight = free.pop(), rate / length
-                active[slot], signs[slot], entrances[slot] = j, -1.0 if negative else 1.0, first
-                gaps[first], rates[slot] = np.inf, 0.0
-                gaps[slot] = margins[slot] = self.size_margin[j]
+                doors[slot], gaps[first], rates[slot] = first, np.inf, 0.0
+                gaps[slot] = margins[slot] = size_margin[j]
             np.negative(columns.dot(q, out=plus), out=minus)
             rates -= weight * effect
-        return self._arrive(*map(np.array, zip(*trail, strict=True)))
 
-    def _arrive(self, ts: Array, sizes: Array, active: Indices, signs: Array) -> tuple[Array, Array]:
-        """Turn the slots' trail into coefficients, and stand at its end."""
-        self.corners_left -= len(ts)
+        ts, thetas = _coefficients(trail, size_margin)
+        negatives, js = np.divmod(doors - slots, m)
+        self.active, self.signs = np.where(sizes < np.inf, watched[js], -1), 1.0 - 2.0 * negatives
+        self._arrive(t, watched, thetas[-1], thetas[-1].dot(columns), refactorise)
+        self.corners_left -= len(trail)
         if self.corners_left < 0:
             raise NotOptimalError("The lasso path is going round in circles. Remove near-duplicate columns.")
-        kept = (active >= 0) & (sizes > self.size_margin[active])
-        thetas = np.zeros((len(ts), len(self.theta)))
-        thetas[kept.nonzero()[0], active[kept]] = sizes[kept] * signs[kept]
-        self.t, self.theta = float(ts[-1]), thetas[-1]
-        self.pulls = self.columns.dot(self.y - self.theta.dot(self.columns))
         return ts, thetas
 
-    def _rebuild(self, slots: int) -> None:
-        """Factorise the active columns afresh, in this many slots."""
-        old = [(j, sign) for j, sign in zip(self.active, self.signs, strict=True) if j >= 0]
-        self.basis = Basis(len(self.y), slots, self.basis.mu)
-        self.active, self.signs = np.full(slots, -1), np.zeros(slots)
-        row = np.empty(len(self.y) + slots)
-        for slot, (j, sign) in enumerate(old):
-            if self.basis.add(slot, sign * self.columns[j], self.norms[j], row):
-                self.active[slot], self.signs[slot] = j, sign
+    def _arrive(self, t: float, watched: Indices, theta: Array, fit: Array, refactorise: bool) -> None:
+        self.t, self.theta, self.pulls = t, np.zeros(len(self.columns)), self.columns.dot(self.y - fit)
+        self.theta[watched] = theta
+        if refactorise:
+            signs, used = np.zeros(len(self.columns)), self.active >= 0
+            signs[self.active[used]] = self.signs[used]
+            self.restart(t, self.theta, self.pulls, signs)
+
+
+def _coefficients(trail: list[tuple[float, Array, Indices]], margins: Array) -> tuple[Array, Array]:
+    """Turn the slots' padded sizes at each corner into signed coefficients, in column order."""
+    ts, sizes, doors = map(np.array, zip(*trail, strict=True))
+    used, m = sizes < np.inf, len(margins)
+    negative, js = np.divmod(doors[used] - sizes.shape[1], m)
+    sizes = sizes[used] - margins[js]
+    thetas = np.zeros((len(ts), m))
+    thetas[used.nonzero()[0], js] = np.where(sizes > margins[js], np.where(negative, -sizes, sizes), 0.0)
+    return ts, thetas
