@@ -121,7 +121,7 @@ def singular_values(settings: Settings) -> Question:
             decimals=4,
         ),
         Number(
-            "How many times as long as it is wide is each contour?",
+            "What is the ratio of a contour's long axis to its short one?",
             bowl.stretch,
             Mistake(
                 "eigenvalue-ratio",
@@ -159,7 +159,7 @@ def singular_values(settings: Settings) -> Question:
         solution=rf"The eigenvalues are $1 \pm {rho}$, so $σ_1 = \sqrt{{{brief(largest**2)}}} = {fixed(largest, 4)}$ "
         rf"and $σ_2 = \sqrt{{{brief(smallest**2)}}} = {fixed(smallest, 4)}$. Each axis of a contour is proportional to "
         rf"$1/σ$, so their ratio is $σ_1/σ_2 = {fixed(bowl.stretch, 1)}$. At $σ_2 = 0$ the long axis is infinite: "
-        "the contours are parallel lines, and every point midway between them is a minimiser.",
+        "the contours are parallel lines, and every point of the valley's floor is a minimiser.",
         show=Show("contours", **settings),
     )
 
@@ -258,7 +258,7 @@ def minimum_norm(settings: Settings) -> Question:
         ],
         solution=rf"$\|\hat\theta\|^2 = {fixed(abs(theta[0]), 4)}^2 + {fixed(abs(theta[1]), 4)}^2$, "
         rf"which is {fixed(least, 2)}. The step ${vector(step)}$ lies in the null space, at right angles to "
-        rf"$\hat\theta$. So squared lengths add: ${fixed(least, 4)} + {brief(extra, 6)} = {fixed(moved, 2)}$ to two decimals.",
+        rf"$\hat\theta$. So squared lengths add: ${fixed(least, 4)} + {brief(extra, 6)} \approx {fixed(moved, 2)}$.",
         why=r"Every minimiser is $\hat\theta + z$ for some $z$ with $Xz = 0$. As $\hat\theta$ is perpendicular to "
         r"all such $z$, the squared norm is $\|\hat\theta\|^2 + \|z\|^2$, which is least at $z = 0$.",
         show=Show("floor", **settings),

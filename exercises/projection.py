@@ -73,7 +73,7 @@ def points_on_plane(settings: Settings) -> Question:
     data, x = cloud(**settings), np.array(PROBES[settings.get("probe", PROBE.default)])
     theta = data.plane.theta
     return Question(
-        rf"Take {data.n} observations with $\theta^* = {vector(data.truth)}$ and no noise. OLS fits them a plane.",
+        rf"Take {data.n} observations with $\theta^* = {vector(data.truth)}$ and no noise. OLS fits a plane to them.",
         Number(
             f"How high is the fitted plane at $x = {vector(x)}$?",
             x @ theta,
@@ -120,7 +120,7 @@ def fits_on_line(settings: Settings) -> Question:
     require(abs(fit.slope) > 0.1, "the line is almost level")
     return Question(
         rf"{stated} The positions along $w$, $t = Xw$, give $t^\top t = {fixed(tt, 3)}$ "
-        rf"and $t^\top y = {fixed(ty, 3)}$.",
+        rf"and $t^\top y = {fixed(ty, 3)}$. Every fitted point lies on one line.",
         WholeNumber(
             "What is the rank of $X_1$?",
             fit.rank,

@@ -65,7 +65,7 @@ class Window:
 def contours(land: Landscape) -> Figure:
     designs, thetas = list(land.designs.values()), land.minimisers
     window = Window(land, thetas, margin=2.2)
-    steps = np.linspace(-1, 1, 13) * float(f"{window.half * 0.7:.1g}")
+    steps = np.linspace(-1, 1, 9) * float(f"{window.half * 0.7:.1g}")
     directions = np.array([design.spectrum.directions for design in designs])
     rises = np.array([design.curvatures for design in designs])[:, :, None] * steps**2 / 2
     plane, cuts = [], []
@@ -83,7 +83,7 @@ def contours(land: Landscape) -> Figure:
     return Figure(
         "From a bowl to a valley",
         [
-            Plot("Contours, labelled by height above θ̂", plane, window.layout(designs) | {"showlegend": True}, 420),
+            Plot("Contours of the rise in the loss", plane, window.layout(designs) | {"showlegend": True}, 420),
             Plot("The loss along the two lines", cuts, walls, 420),
         ],
         PerStop([_shape(design) for design in designs]),
@@ -149,8 +149,10 @@ def scissors(land: Landscape) -> Figure:
         arrow(PURPLE, turns, fits, "θ̂₂x₂", hover, "dot"),
     ]
     vectors = np.stack(np.broadcast_arrays(first, second, turns, fits - turns, fits, shadow), axis=1)
-    limits = [span(coordinates, [-0.5, 0.5]) for coordinates in np.vstack([first, second, turns, shadow]).T]
-    layout = equal_axes(axis("Along u", *limits[0]), axis("Along v", *limits[1]))
+    along_u, along_v = np.vstack([first, second, turns, shadow]).T
+    # With equal axes, a long detour would otherwise flatten the plot to a strip.
+    room = np.array([-1, 1]) * max(np.ptp(along_u) / 8, 0.5)
+    layout = equal_axes(axis("Along u", *span(along_u, 0)), axis("Along v", *span(along_v, room, pad=0.15)))
     nearly = designs[-2]
     caption = (
         f"Only x₂ can reach the shadow's {fixed(shadow[1], 1)} along v. By ρ = {brief(nearly.rho)} that takes "
@@ -198,14 +200,13 @@ def valley_floor(land: Landscape, fits: bool, norms: bool) -> Figure:
     }
     columns = {"t": SHIFT.labels} | {name: texts for name, (texts, shown, _) in facts.items() if shown}
     tips = ["<br>".join(f"{name} = {texts[i]}" for name, texts in columns.items()) for i in range(len(shifts))]
-    cross = {"marker": {"symbol": "cross-thin", "line": {"color": OLS.colour, "width": 2}}, "text": tips}
     window = Window(land, crosses, margin=1.2)
     circles = np.multiply.outer(np.sqrt(squares), CIRCLE.T)
     plane = [
         curve(PURPLE, *xy(valley.shifted([-3 * window.half, 3 * window.half])), "", "", line={"width": 1.5}),
         curve(GOLD, *xy(circles), "", "Same norm", "dot", line={"width": 1.5}),
         curve(GOLD, *xy(crosses[:, None] * [[0], [1]]), "", ""),
-        points(OLS, *xy(crosses), "%{text}", "Minimisers", 13) | cross,
+        points(OLS, *xy(crosses), "%{text}", "Minimisers", 13, text=tips, marker={"symbol": "cross"}),
         points(OLS, *xy(valley.theta[None]), "%{text}", "θ̂", 13, text=[tips[shifts.index(0)]]),
         points(GOLD, *xy(crosses[:, None]), "", "", 16),
     ]
@@ -221,8 +222,8 @@ def valley_floor(land: Landscape, fits: bool, norms: bool) -> Figure:
             Plot("The floor of the valley", plane, window.layout([valley], _EVERY_OTHER), 420),
             Plot("Walking along it", along, profile | {"shapes": [cursor(shifts)]}, 420),
         ],
-        f"All {len(shifts)} crosses have a loss of {fixed(valley.least_loss, 4)}. Only their distance from the origin "
-        "tells them apart. Watch how the circle meets the floor as t passes 0.",
+        f"All {len(shifts)} crosses have a loss of {fixed(valley.least_loss, 4)}. The data cannot tell them apart, "
+        "but their norms differ. Watch how the circle meets the floor as t passes 0.",
         "Parallel contours around a line of minimisers, with evenly spaced crosses on it and a circle about the "
         "origin through the chosen one. Beside it, the loss is level in t and the squared norm is a parabola.",
         [SHIFT],

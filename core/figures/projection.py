@@ -47,7 +47,7 @@ def plane(cloud: Cloud) -> Figure:
     ticks = np.linspace(-edge, edge, 7)
     starts = np.array([(tick, -edge) for tick in ticks] + [(-edge, tick) for tick in ticks])
     ends = np.array([(tick, edge) for tick in ticks] + [(edge, tick) for tick in ticks])
-    layout = _scene((-0.8, -1.42, 0.75), edge, corners[:, 2], cloud.y)
+    layout = _scene((-0.84, -1.5, 0.78), edge, corners[:, 2], cloud.y)
     sheet = {"type": "mesh3d", "i": [0, 0], "j": [1, 2], "k": [2, 3], "color": OLS.colour, "opacity": 0.2}
     traces = [
         sheet | dict(zip("xyz", corners.T, strict=True)) | {"hoverinfo": "skip"},
@@ -251,7 +251,7 @@ def _scene(eye: tuple[float, float, float], edge: float, *heights: Array) -> dic
         "zaxis": axis("y", -top, top, nticks=6, tickangle=0),
         "aspectmode": "manual",
         "aspectratio": {"x": 1.05, "y": 1.05, "z": 0.8},
-        "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"x": 0, "y": 0, "z": -0.15}},
+        "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"x": 0, "y": 0, "z": -0.18}},
     }
     return {"scene": scene, "margin": {"l": 0, "r": 0, "t": 0, "b": 0}}
 

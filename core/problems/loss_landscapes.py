@@ -114,4 +114,4 @@ def design(**settings: Any) -> Design:
     return landscape(**settings).designs[settings.get("rho", RHO.default)]
 
 
-_landscape = lru_cache(maxsize=40)(Landscape)
+_landscape = lru_cache(maxsize=32)(Landscape)

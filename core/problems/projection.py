@@ -106,4 +106,4 @@ def cloud(**settings: Any) -> Cloud:
     return _cloud(values["theta1"], values["theta2"], values["noise"], values["n"])
 
 
-_cloud = lru_cache(maxsize=40)(Cloud)
+_cloud = lru_cache(maxsize=32)(Cloud)
