@@ -32,8 +32,8 @@ def text_of(app):
 
 def charts_of(app):
     """What was sent to each figure, by name."""
-    protos = [element.proto for element in app.get("bidi_component")]
-    return {p.id.partition("-figure-")[2]: json.loads(p.bytes) for p in protos if "-figure-" in p.id}
+    sent = [json.loads(element.proto.bytes) for element in app.get("bidi_component")]
+    return {data["name"]: data for data in sent if "figure" in data}
 
 
 def at_stop(value, stop):

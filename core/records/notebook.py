@@ -41,7 +41,7 @@ class Notebook:
             variant = next(exercise.personal_variants(self.learner), 0)
         else:
             variant = 0
-        return variant, standing.work.get((exercise.version, variant)) or Work()
+        return variant, standing.work_on(exercise.version, variant)
 
     def note(self, kind: type[Step], exercise: Exercise, variant: int, **details: Any) -> None:
         """Record something that the learner has just done. Raises `BadRecord` if the record is full."""

@@ -45,6 +45,9 @@ class Standing:
     def done(self) -> bool:
         return self.credit == 1
 
+    def work_on(self, version: int, variant: int) -> Work:
+        return self.work.get((version, variant)) or Work()
+
     def add(self, step: Step, course: Course, mark: Marker = Question.mark) -> None:
         """Take in the next thing the learner did."""
         self.latest = step

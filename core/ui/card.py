@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from core.grading import Exercise, Question, Show, Verdict
+from core.grading import Exercise, Question, Show
 from core.notation import percent, typeset
 from core.records.notebook import Notebook
 from core.records.record import MAX_EXPLANATION, Attempt, BadRecord, Explanation, Hint, Solution, Step, Switch
@@ -14,6 +15,9 @@ from core.records.standing import Work
 from core.ui import storage
 from core.ui.fields import Field
 from core.ui.text import notice
+
+_CLOSES = "These numbers then earn no more credit. New numbers let you earn it again."
+_CLOSED = "These numbers earn no more credit. Press New numbers to earn it on a fresh set."
 
 
 class Card:
@@ -48,25 +52,29 @@ class Card:
         self.question = question
         self.fields = [Field(part, self.id, position) for position, part in enumerate(question.parts)]
         self._fill(work)
-        with st.container(key=self.id, border=True), st.form(f"{self.id}.form", border=False):
-            heading = f"### {self.number}. {self.exercise.title}"
-            st.markdown(typeset(f"{heading} {self._status()}\n\n{question.prompt}"), anchors=False)
-            spoken = self._draw_parts(work)
+        form = st.container(key=self.id, border=True).form(f"{self.id}.form", border=False)
+        with form:
+            st.markdown(typeset(f"### {self.number}. {self.exercise.title}\n\n{question.prompt}"), anchors=False)
+            boxes = [st.container(gap="xsmall") for _ in self.fields]
+            for field, box in zip(self.fields, boxes, strict=True):
+                with box:
+                    field.draw(self.book.learner, self.variant)
             if question.why:
                 label = "In your own words, why? *(optional, and not marked)*"
                 st.text_area(label, key=self.why_key, max_chars=MAX_EXPLANATION, height=68)
-            self._draw_buttons(work)
-            spoken += self._draw_help(work)
-            if self.pressed:
-                storage.save(self.book, self.id, re.sub(r"[$*\\{}]", "", " ".join(spoken)))
-        self.pressed, self.unreadable, self.remark = "", {}, ""
+            buttons = st.container(horizontal=True, gap="xsmall")
+            self._draw_help(work)
+            with buttons:
+                # Check has a fragment of its own, so that it need not draw the fields again.
+                st.fragment(self._draw_marks)(boxes, form)
+                self._draw_buttons(work)
 
     def _fill(self, work: Work) -> None:
-        """Put the learner's last answers in the fields, when the variant changes or the fields are new."""
-        shown = f"{self.id}.variant"
-        changed = st.session_state.get(shown, self.variant) != self.variant or self.pressed == "new-numbers"
-        if self.book.slot is not None or self.pressed:
-            st.session_state[shown] = self.variant
+        """Put the learner's last answers in the fields, when they are new or now belong to other numbers."""
+        shown, now = f"{self.id}.shown", (self.book.learner, self.variant)
+        changed = st.session_state.get(shown, now) != now or self.pressed == "new-numbers"
+        if self.book.slot is not None:
+            st.session_state[shown] = now
         if self.pressed and not changed:
             return
         if changed or (work.last and not any(field.get() for field in self.fields)):
@@ -76,60 +84,77 @@ class Card:
         if changed or (work.explanation and not st.session_state.get(self.why_key)):
             st.session_state[self.why_key] = work.explanation
 
-    def _status(self) -> str:
-        standing = self.book.standing(self.id)
-        if standing.done:
-            return ":green-badge[Done]"
-        return f":blue-badge[{percent(standing.credit)} earned]" if standing.credit else ""
+    def _draw_marks(self, boxes: list[DeltaGenerator], form: DeltaGenerator) -> None:
+        """The Check button, and all that pressing it can change.
 
-    def _draw_parts(self, work: Work) -> list[str]:
-        """Draws each field with its verdict, and returns what a screen reader should say."""
-        last = None if self.unreadable else work.last
-        spoken = []
-        for position, field in enumerate(self.fields):
-            field.draw(self.book.learner, self.variant)
-            verdict = last.marks[position] if last else None
-            if position in self.unreadable:
+        Streamlit keeps its place in each box and in the form only if something is always written there.
+        """
+        work = self._work()
+        self._button("Check", self._check, type="primary")
+        if credit := self.book.standing(self.id).credit:
+            words, tone = ("Done", "right") if credit == 1 else (f"{percent(credit)} earned", "info")
+            st.html(f'<p class="lab-notice lab-status lab-{tone}">{words}</p>')
+        spoken = [self._draw_verdict(work, position, box) for position, box in enumerate(boxes)]
+        with form:
+            self._draw_outcome(work)
+        if self.pressed:
+            say = {
+                "check": " ".join(spoken),
+                "hint": "".join(self.question.hints[work.hints - 1 : work.hints]),
+                "show-solution": "The worked solution is below the buttons.",
+            }
+            storage.save(self.book, self.id, re.sub(r"[$*\\{}]", "", say.get(self.pressed, "")))
+        self.pressed, self.unreadable, self.remark = "", {}, ""
+
+    def _draw_verdict(self, work: Work, position: int, box: DeltaGenerator) -> str:
+        """Returns what a screen reader should say."""
+        field, last = self.fields[position], None if self.unreadable else work.last
+        verdict = last.marks[position] if last else None
+        if position in self.unreadable:
+            with box:
                 notice(f"{self.unreadable[position]} Nothing was marked, and it cost no attempt.", "warning")
-            elif last and verdict and field.get() == (answer := last.attempt.answers[position]):
-                word, words = _word(verdict), f"{verdict.feedback} {field.echo(answer)}"
-                st.markdown(typeset(f":{'green' if verdict.right else 'red'}-badge[**{word}**] {words}"))
-                spoken.append(f"{field.letter} {word}. {words}")
-            else:
-                st.empty()  # holds the verdict's place, so that the fields below keep their focus
-        return spoken if self.pressed == "check" else []
+        elif last and verdict and field.get() == (answer := last.attempt.answers[position]):
+            word, colour = ("Correct", "green") if verdict.right else ("Not yet", "red")
+            words = f"{verdict.feedback} {field.echo(answer)}"
+            box.markdown(typeset(f":{colour}-badge[**{word}**] {words}"))
+            return f"{field.letter} {word}. {words}"
+        else:
+            box.empty()
+        return ""
 
-    def _draw_buttons(self, work: Work) -> None:
-        hints = len(self.question.hints)
-        with st.container(horizontal=True, gap="xsmall"):
-            self._button("Check", self._check, type="primary")
-            self._button("Hint", self._hint, disabled=work.hints >= hints)
-            if self.book.course.solutions:
-                self._button("Show solution", self._solution, disabled=work.solution_opened, help=_CLOSES)
-            if len(self.exercise.problems) > 1:
-                self._button("New numbers", self._new_numbers)
-            if self.question.show:
-                self._button("Show this in the figure", self._show, type="tertiary")
-
-    def _draw_help(self, work: Work) -> list[str]:
-        question = self.question
+    def _draw_outcome(self, work: Work) -> None:
         solved = work.last and all(mark and mark.right for mark in work.last.marks)
-        opened = work.solution_opened and self.book.course.solutions
-        hints = [f"**Hint {n}.** {hint}" for n, hint in enumerate(question.hints[: work.hints], start=1)]
-        spoken = hints[-1:] if self.pressed == "hint" else []
         if self.remark:
             notice(self.remark)
-        if hints:
-            st.info(typeset("\n\n".join(hints)))
-        if opened:
-            closed = "" if self.book.standing(self.id).done else f"\n\n*{_CLOSED}*"
-            st.info(typeset(f"**Worked solution.** {question.solution}{closed}"))
-        if question.why and (solved or opened):
+        if self.question.why and (solved or self._solution_open(work)):
             yours, model = st.columns(2, border=True)
             yours.markdown("**Your explanation**")
             yours.text(work.explanation or "You have not written one.")
-            model.markdown(typeset(f"**A model answer**\n\n{question.why}"))
-        return spoken
+            model.markdown(typeset(f"**A model answer**\n\n{self.question.why}"))
+        else:
+            st.empty()
+
+    def _draw_buttons(self, work: Work) -> None:
+        self._button("Hint", self._hint, disabled=work.hints >= len(self.question.hints))
+        if self.book.course.solutions:
+            self._button("Show solution", self._solution, disabled=work.solution_opened, help=_CLOSES)
+        if len(self.exercise.problems) > 1:
+            self._button("New numbers", self._new_numbers)
+        if self.question.show:
+            self._button("Show this in the figure", self._show, type="tertiary")
+
+    def _draw_help(self, work: Work) -> None:
+        if hints := self.question.hints[: work.hints]:
+            st.info(typeset("\n\n".join(f"**Hint {n}.** {hint}" for n, hint in enumerate(hints, start=1))))
+        if self._solution_open(work):
+            closed = "" if self.book.standing(self.id).done else f"\n\n*{_CLOSED}*"
+            st.info(typeset(f"**Worked solution.** {self.question.solution}{closed}"))
+
+    def _solution_open(self, work: Work) -> bool:
+        return work.solution_opened and self.book.course.solutions
+
+    def _work(self) -> Work:
+        return self.book.standing(self.id).work_on(self.exercise.version, self.variant)
 
     def _button(self, label: str, action: Callable[[Work], None], **look: Any) -> None:
         name = label.lower().replace(" ", "-")
@@ -137,7 +162,7 @@ class Card:
 
     def _press(self, name: str, action: Callable[[Work], None]) -> None:
         self.pressed = name
-        work = self.book.standing(self.id).work.get((self.exercise.version, self.variant)) or Work()
+        work = self._work()
         try:
             explanation = st.session_state.get(self.why_key, "").strip()
             if self.question.why and explanation != work.explanation:
@@ -179,11 +204,3 @@ class Card:
 
     def _note(self, kind: type[Step], **details: Any) -> None:
         self.book.note(kind, self.exercise, self.variant, **details)
-
-
-_CLOSES = "These numbers then earn no more credit. New numbers let you earn it again."
-_CLOSED = "These numbers earn no more credit. Press New numbers to earn it on a fresh set."
-
-
-def _word(verdict: Verdict) -> str:
-    return "Correct" if verdict.right else "Not yet"

@@ -34,6 +34,7 @@ class Chart:
         `asked_by` is an exercise whose card asked to see this figure, which then scrolls into view.
         """
         data = {
+            "name": name,
             "figure": self.drawn,
             "stops": [s.values.index((values or {}).get(s.name, s.default)) for s in self.sliders],
             "readouts": [

@@ -83,7 +83,7 @@ def _draw(control: Control, **widget: Any) -> None:
     if isinstance(control, Range):
         draw: Any = st.number_input if control.typed else st.slider
         form = "%d" if control.kind is int else "%g"
-        draw(control.label, control.low, control.high, step=control.step, format=form, **widget)
+        draw(control.label, control.low, control.high, control.default, step=control.step, format=form, **widget)
     elif isinstance(control, Stops):
         labels = dict(zip(control.values, control.labels, strict=True))
         st.select_slider(control.label, control.values, format_func=labels.__getitem__, **widget)

@@ -25,9 +25,8 @@ class Field:
         texts = {name: typeset(part.options[name].text) for name in names}
         if isinstance(part, SelectAll):
             st.markdown(label)
-            with st.container(gap="xsmall"):
-                for name in names:
-                    st.checkbox(texts[name], key=self._box(name), wrap=True)
+            for name in names:
+                st.checkbox(texts[name], key=self._box(name), wrap=True)
         elif isinstance(part, GridPick):
             st.selectbox(label, names, None, texts.__getitem__, key=self.key, placeholder="Pick a value")
         else:

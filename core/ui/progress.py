@@ -1,6 +1,7 @@
 """The sections of a student's progress page."""
 
 import re
+import secrets
 from collections import Counter
 
 import streamlit as st
@@ -10,6 +11,7 @@ from core.notation import brief, percent
 from core.records.notebook import Notebook
 from core.records.record import MAX_BYTES, MAX_NAME, BadRecord, Student, new_record, write_record
 from core.records.standing import Progress
+from core.ui.browser import mount
 from core.ui.shell import page_file
 from core.ui.text import notice
 
@@ -18,7 +20,7 @@ def mastery(progress: Progress) -> None:
     course = progress.course
     standings = [progress.standings[id] for id in course.exercises]
     with st.grid(3, min_column_width=150, border=True):
-        st.metric("Score", _points(progress))
+        st.metric("Points", _points(progress))
         st.metric("Questions done", f"{sum(standing.done for standing in standings)} of {len(standings)}")
         st.metric("Attempts", sum(len(standing.attempts) for standing in standings))
     with st.grid(2, min_column_width=260, gap=("small", "large")):
@@ -65,22 +67,22 @@ def _question_link(course: Course, id: str, remark: str, icon: str) -> None:
 @st.fragment
 def hand_in(book: Notebook) -> None:
     st.markdown(
-        f"Your hand-in holds every attempt and explanation. As it stands it will earn **{_points(book.progress)}**. "
-        "Send the file to your instructor as it is."
+        f"Your hand-in holds every attempt and explanation. It will earn **{_points(book.progress)} points**. "
+        "Send the file to your instructor without editing it."
     )
-    with st.grid(2, min_column_width=220):
-        name = st.text_input("Name", key=f"name.{book.learner}", max_chars=MAX_NAME, live=True).strip()
-        id = st.text_input("Student ID", key=f"student-id.{book.learner}", max_chars=MAX_NAME, live=True).strip()
-    st.download_button(
-        "Download hand-in",
-        write_record(new_record(book.course.id, book.events, Student(name, id))) if name and id else b"",
-        re.sub(r"[^\w.-]+", "-", f"{book.course.id}-hand-in-{id[:40]}.json"),
-        "application/json",
-        type="primary",
-        icon=":material/download:",
-        disabled=not (name and id),
-        on_click="ignore",
-    )
+    # A download button's file is made before the click, and could miss the last characters typed.
+    with st.form("hand-in", border=False):
+        with st.grid(2, min_column_width=220):
+            name = st.text_input("Name", key=f"name.{book.learner}", max_chars=MAX_NAME).strip()
+            id = st.text_input("Student ID", key=f"student-id.{book.learner}", max_chars=MAX_NAME).strip()
+        pressed = st.form_submit_button("Download hand-in", type="primary", icon=":material/download:")
+    if pressed and name and id:
+        file_name = re.sub(r"[^\w.-]+", "-", f"{book.course.id}-hand-in-{id[:40]}.json")
+        text = write_record(new_record(book.course.id, book.events, Student(name, id))).decode()
+        notice(f"Saved as {file_name}, for {name} ({id}).", "right")
+        mount("download", {"name": file_name, "text": text, "request": secrets.token_hex(4)}, "download")
+    elif pressed:
+        notice("Fill in your name and your student ID, so that your instructor knows whose work it is.", "warning")
 
 
 def backups(book: Notebook) -> None:
@@ -139,4 +141,4 @@ def _confirm_start_over(book: Notebook) -> None:
 
 def _points(progress: Progress) -> str:
     earned, possible = progress.score()
-    return f"{brief(round(earned, 2), 6)} of {brief(possible, 6)} points"
+    return f"{brief(round(earned, 2), 6)} of {brief(possible, 6)}"

@@ -5,16 +5,13 @@ from contextvars import ContextVar
 from functools import cache
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
 from core.course import Course, Lesson
 from core.settings import ROOT, BadSettings, load_course
 from core.ui import storage
 from core.ui.browser import ASSETS
+from core.ui.process import prepare_process
 from core.ui.text import notice
-
-# Otherwise an upload over 1 MB passes through a temporary file. Visitors' files stay in memory.
-MultiPartParser.spool_max_size = 0
 
 _running: ContextVar[Course | None] = ContextVar("course", default=None)
 _course = cache(load_course)
@@ -28,6 +25,7 @@ def page_file(id: str) -> str:
 
 
 def run_app(lessons: Sequence[Lesson]) -> None:
+    prepare_process()
     st.set_page_config(page_icon=_ICON, layout="wide")
     st.html(_STYLES)
     try:
@@ -67,8 +65,7 @@ def _menu(course: Course) -> dict[str, list[st.Page]]:
             _page(lesson.id, lesson.title, "check_circle" if lesson in finished else lesson.icon)
             for lesson in course.lessons
         ],
-        "Records": [_page("progress", "My progress", "trophy")]
-        + ([_page("instructor", "Instructor", "co_present")] if (ROOT / "pages/instructor.py").exists() else []),
+        "Records": [_page("progress", "My progress", "trophy"), _page("instructor", "Instructor", "co_present")],
     }
 
 

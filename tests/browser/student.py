@@ -29,7 +29,7 @@ def settle(page):
 
 def figure(page, name):
     """A figure, once all its plots are drawn."""
-    found = page.locator(f".st-key-figure-{name}")
+    found = page.locator(f"#figure-{name}")
     found.scroll_into_view_if_needed()
     expect(found.locator(".js-plotly-plot").first).to_be_visible()
     expect(found.locator(".lab-canvas:empty")).to_have_count(0)
@@ -43,6 +43,9 @@ class Card:
 
     def field(self, position):
         return self.root.locator(f".st-key-{self.id}-{position}")
+
+    def box(self, position, name):
+        return self.root.locator(f".st-key-{self.id}-{position}-{stable_hash(name):x}")
 
     def type(self, position, text):
         self.field(position).locator("input").fill(text)
@@ -58,7 +61,7 @@ class Card:
                 continue
             if isinstance(part, SelectAll):
                 for name in part.options:
-                    box = self.root.locator(f".st-key-{self.id}-{position}-{stable_hash(name):x}")
+                    box = self.box(position, name)
                     if box.locator("input").is_checked() != (name in answer.split(",")):
                         box.locator("label").click()
             elif isinstance(part, GridPick):

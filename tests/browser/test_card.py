@@ -58,7 +58,7 @@ def test_a_card_sets_the_figure_and_leads_back(page, server):
     card = Card(visit(page, f"{server.url}/worked-example?ridge=100"), "ols-instability")
     card.type(0, "half typed")
     card.press("Show this in the figure")
-    plane = page.locator(".st-key-figure-plane")
+    plane = page.locator("#figure-plane")
     expect(plane.get_by_text("(12.500, 7.500)")).to_be_in_viewport()
     expect(plane.get_by_text("15.5942")).to_be_visible()
     expect(page).to_have_url(f"{server.url}/worked-example?nudge=10")

@@ -120,7 +120,6 @@ def test_backup_restore_hand_in_and_start_over(device, server, tmp_path):
 
     phone.get_by_label("Name", exact=True).fill("Ζωή 李")
     phone.get_by_label("Student ID").fill("0042")
-    expect(phone.get_by_role("button", name="Download hand-in")).to_be_enabled()
     hand_in = json.loads(download(phone, "Download hand-in").read_bytes())
     assert hand_in["student"] == {"name": "Ζωή 李", "id": "0042"}
     assert [e["exercise"] for e in hand_in["events"] if "answers" in e] == ["ridge-direction", "ols-instability"]

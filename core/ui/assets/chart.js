@@ -43,6 +43,8 @@ class Chart {
     const { figure } = data;
     const previous = this.data;
     Object.assign(this, { data, send, theme: readTheme(this.root, figure.onDark) });
+    this.root.id = `figure-${data.name}`;
+    this.root.classList.add(`st-key-figure-${data.name}`);
     this.root.ariaLabel = this.heading.textContent = figure.title;
     this.description.textContent = figure.description;
     this.setSliders(figure.sliders, data.stops, previous?.stops ?? []);
@@ -187,19 +189,25 @@ class Plot {
     const state = JSON.stringify([spec, theme.template]);
     const changed = state !== this.state || String(stops) !== this.drawnStops;
     Object.assign(this, { spec, state });
-    this.canvas.ariaLabel = this.title.textContent = spec.title;
+    this.title.textContent = spec.title;
+    this.canvas.ariaLabel = spec.title || "Plot";
     this.canvas.style.height = `${spec.height}px`;
     this.root.classList.toggle("lab-wide", spec.wide);
     this.root.classList.toggle("lab-3d", "scene" in spec.layout);
+    this.root.classList.toggle("lab-square", Boolean(spec.layout.yaxis?.scaleanchor));
     this.root.classList.toggle("lab-pick", Boolean(spec.pick));
     return changed;
   }
 
   draw(Plotly, stops, { recolour, template }) {
-    const { traces, layout, height } = resolve(this.spec, stops, recolour);
+    const { traces, layout } = resolve(this.spec, stops, recolour);
     Object.assign(this, { stale: false, width: this.canvas.clientWidth, drawnStops: String(stops) });
     if (!this.width) return;
-    // Plotly keeps what the student changed, such as the camera, while uirevision stays the same.
+    // Plotly records the camera only when a mouse is released over the plot, and never after a touch.
+    const scene = this.canvas._fullLayout?.scene?._scene;
+    if (scene && layout.scene) layout.scene.camera = scene.getCamera();
+    // It keeps what else the student changed, such as hidden traces, while uirevision stays the same.
+    const height = this.canvas.clientHeight;
     Plotly.react(this.canvas, traces, { ...layout, template, height, width: this.width, uirevision: 1 }, CONFIG);
   }
 

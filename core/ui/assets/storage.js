@@ -1,6 +1,8 @@
 // Keeps the learner's record in localStorage. It only ever adds events to a record, so two tabs cannot
 // undo each other's work. The server checks what is stored, and says which slot may be written.
 
+import { announce } from "./access.js";
+
 const RETRY_MS = 3000;
 const SETTLE_MS = 200;
 
@@ -9,9 +11,6 @@ let prefix = "";
 let fault = "";
 let erasedFor = "";
 let timer;
-
-const announcer = Object.assign(document.createElement("div"), { className: "lab-unseen", role: "status" });
-document.body.append(announcer);
 
 export function update(component, data) {
   // The path tells apart two apps behind one host name.
@@ -22,7 +21,7 @@ export function update(component, data) {
     if (data.slot === null) return report();
     if (timer?.retrying) clearTimeout(timer.id);
   }
-  if (data.announcement) announcer.textContent = data.announcement;
+  if (data.announcement) announce(data.announcement);
   if (data.slot === null) return;
   const before = fault;
   try {

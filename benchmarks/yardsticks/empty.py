@@ -1,0 +1,1 @@
+"""The floor: what a rerun costs when the page does nothing."""

@@ -1,0 +1,40 @@
+// What screen readers and keyboards need that Streamlit does not give.
+
+import { make } from "./dom.js";
+
+const SETTLE_MS = 150;
+const FIELDS = "[data-testid=stForm] :is(input, textarea, [role=radiogroup])";
+const MAY_SCROLL = ".katex-display, [data-testid=stMarkdownContainer] table";
+
+const announcer = make("div", { className: "lab-unseen", role: "status" });
+document.body.append(announcer);
+
+export function announce(text) {
+  announcer.textContent = text;
+}
+
+function spoken(label) {
+  const copy = label.cloneNode(true);
+  for (const twin of copy.querySelectorAll(".katex-html, annotation")) twin.remove();
+  return copy.textContent;
+}
+
+function mend() {
+  // Streamlit names a field by its label's source, with all the Markdown and TeX.
+  for (const field of document.querySelectorAll(FIELDS)) {
+    const label = field.closest("label") ?? field.closest("[data-testid=stElementContainer]")?.querySelector("label");
+    if (label) field.ariaLabel = spoken(label);
+  }
+  for (const box of document.querySelectorAll(MAY_SCROLL)) if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+}
+
+let timer;
+function mendSoon() {
+  clearTimeout(timer);
+  timer = setTimeout(mend, SETTLE_MS);
+}
+
+new MutationObserver(mendSoon).observe(document.querySelector("#root"), { childList: true, characterData: true, subtree: true });
+addEventListener("resize", mendSoon);
+document.fonts.addEventListener("loadingdone", mendSoon);
+mendSoon();
