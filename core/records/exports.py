@@ -95,7 +95,7 @@ def for_moodle(book: Gradebook, assignment: str, matching: Matching | None = Non
     if matching:
         _check_source(matching, "moodle")
         usable = {column: _known_by(column, matching) for column in matching.roster.id_columns}
-        column = max(usable, key=lambda column: len(usable[column]))
+        column = max(usable, key=lambda column: (len(usable[column]), not _lost_zeros(usable[column])))
         ids = usable[column]
         lacking = [grade for grade in matching.pairs.values() if grade not in ids]
         left_out = matching.unmatched + [
@@ -172,3 +172,8 @@ def _known_by(column: str, matching: Matching) -> dict[Grade, str]:
     return {
         grade: id for enrolled, grade in matching.pairs.items() if (id := enrolled.cells[column]) and holders[id] == 1
     }
+
+
+def _lost_zeros(ids: dict[Grade, str]) -> bool:
+    """Whether the LMS's list seems to have been through a spreadsheet, so that the LMS would not know these."""
+    return any(id != grade.student.id and id == grade.student.id.lstrip("0") for grade, id in ids.items())

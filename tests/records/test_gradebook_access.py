@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -93,9 +95,9 @@ def test_the_simulated_class_gives_no_key_away_until_the_key_is_open(monkeypatch
         options = [name for part in parts if isinstance(part, Choice) for name in part.options]
         # Short keys, and everyday words, turn up on any page.
         telling = [text for text in [part.answer for part in parts] + options if len(text) > 6 and not text.isalpha()]
-        return [text for text in telling if text in sent] + ["verdict"] * ("✓ right" in sent)
+        return [text for text in telling if text in sent] + re.findall(r"\([a-z]\) <bdi>[^<]|✗ (?!wrong<)", sent)
 
     assert "simulated class" in text_of(app) and "Attempt" in text_of(app)
     assert given_away() == []
     guess(app, PASSPHRASE)
-    assert {"verdict", "0.007202"} <= set(given_away())
+    assert {"(a) <bdi>0", "✗ ", "0.007202"} <= set(given_away())

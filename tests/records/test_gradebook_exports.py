@@ -95,6 +95,8 @@ def test_canvas_gets_its_own_ids_and_both_sides_of_the_unmatched_are_listed():
 def test_moodle_gets_one_column_that_knows_everyone_as_it_spells_them():
     book, matching = matched(MOODLE, ("Ann Lee", "007"))
     assert for_moodle(book, "Lab", matching) == ([["ID number", "Lab"], ["007", 75]], [])
+    book, matching = matched(MOODLE.replace("007", "7"), ("Ann Lee", "007"))
+    assert for_moodle(book, "Lab", matching).rows[1] == ["ALee@uni.example", 75]
     book, matching = matched(MOODLE, ("Ann Lee", "007"), ("Cy Oh", "coh"))
     assert for_moodle(book, "Lab", matching).rows == [
         ["Email address", "Lab"],

@@ -51,9 +51,9 @@ def test_a_mistake_counts_each_student_once_and_loses_a_telling_name_while_the_k
     assert trend.mistakes(key_open=False) == [(0, "a wrong choice", 2, ""), (1, "a known slip", 1, "")]
 
 
-def test_a_typed_mistake_keeps_its_name_while_the_key_is_closed():
-    square, _ = klass([attempt("square", "6", ""), attempt("square", "8", "", variant=1)]).items
-    assert square.mistakes(key_open=False) == [(0, "doubled", 1, "")]
+def test_while_the_key_is_closed_a_mistake_is_named_only_if_its_key_cannot_be_guessed():
+    square, _ = klass([attempt("square", "6", "9")]).items
+    assert square.mistakes(key_open=False) == [(0, "a known slip", 1, ""), (1, "tripled not grown", 1, "")]
 
 
 def test_no_option_of_the_course_is_named_while_the_key_is_closed():
@@ -77,7 +77,7 @@ def test_the_chart_says_what_to_reteach():
     book = klass(
         [SQUARE, TREND], [attempt("square", "6", ""), attempt("square", "9", "27")], [attempt("square", "6", "")]
     )
-    figure = what_to_reteach(book.items, key_open=False)
+    figure = what_to_reteach(book.items, key_open=True)
     assert {trace["name"]: trace["x"] for trace in figure.plots[0].traces} == {
         "Never": [1, 0],
         "Later": [1, 0],

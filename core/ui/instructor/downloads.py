@@ -59,7 +59,7 @@ def _offer(
         notice(str(cause), "warning")
         return []
     _button(book, f"Download for {lms.title()}", f"{lms}.csv", lambda: exports.as_csv(rows))
-    st.caption(_STEPS[lms])
+    st.markdown(_STEPS[lms])
     return left_out
 
 

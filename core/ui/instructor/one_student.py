@@ -44,17 +44,18 @@ def one_student(book: Gradebook, key_open: bool) -> None:
     if place is None:
         return
     grade = book.grades[place]
-    # A real file's answers tell whoever uploaded it nothing new, but verdicts would. Simulated answers are the keys.
-    with_answers = key_open or not book.simulated
+    # An answer beside its verdict is a key. So a closed page shows only the answers in a real file, which whoever
+    # uploaded it can read anyway, and only the verdicts of a simulated one.
+    with_answers, with_verdicts = key_open or not book.simulated, key_open or book.simulated
     if not key_open:
-        hidden = "Verdicts" if with_answers else "Simulated answers and their verdicts"
+        hidden = "Verdicts" if with_answers else "Simulated answers"
         notice(f"{hidden} are hidden until you open the answer key.")
     events = grade.student.events()
     progress = Progress(book.course, events)
     exercises = []
     for name, steps in _by_exercise(book, events)[:_MOST_EXERCISES]:
         exercise, standing = book.course.exercises.get(name), progress.standings[name]
-        lines = _lines(exercise, standing, steps[-_MOST_STEPS:], with_answers, key_open)
+        lines = _lines(exercise, standing, steps[-_MOST_STEPS:], with_answers, with_verdicts)
         exercises.append(
             {
                 "title": exercise.title if exercise else f"{name} (not in this course)",
@@ -75,7 +76,7 @@ def _by_exercise(book: Gradebook, events: Sequence[AnyEvent]) -> list[tuple[str,
 
 
 def _lines(
-    exercise: Exercise | None, standing: Standing, steps: Sequence[Step], with_answers: bool, key_open: bool
+    exercise: Exercise | None, standing: Standing, steps: Sequence[Step], with_answers: bool, with_verdicts: bool
 ) -> Iterator[Line]:
     marked = {entry.attempt: entry for entry in standing.attempts}
     unmarkable = set(standing.unmarkable)
@@ -89,9 +90,13 @@ def _lines(
                 exercise.question(step.variant) if entry and exercise and exercise.version == step.version else None
             )
             answers = [
-                Answer(part_letter(i), _as_seen(question, i, text), entry.marks[i] if entry and key_open else None)
+                Answer(
+                    part_letter(i),
+                    _as_seen(question, i, text) if with_answers else "",
+                    entry.marks[i] if entry and with_verdicts else None,
+                )
                 for i, text in enumerate(step.answers)
-                if text and with_answers
+                if text and (with_answers or entry)
             ]
             yield Line(step, what, answers)
         elif isinstance(step, Explanation):

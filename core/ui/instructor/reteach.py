@@ -21,7 +21,7 @@ def reteach(book: Gradebook, key_open: bool) -> None:
     if key_open:
         _what_they_were_told(book)
     else:
-        st.caption("Mistakes whose names would give away a key are unnamed until you open the answer key.")
+        notice("Mistakes whose names would give away a key are unnamed until you open the answer key.")
     if figure := item_map(book.items):
         Chart(figure).show("item-map")
     st.subheader("Every exercise", anchor=False)

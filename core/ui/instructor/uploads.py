@@ -50,15 +50,13 @@ def collect(course: Course) -> Gradebook | None:
 def overview(book: Gradebook) -> None:
     if book.simulated:
         notice("This is a simulated class. Its students, answers and difficulties are made up.", "warning")
-    listing("Set aside, not graded", [f"{file}: {cause}" for file, cause in book.set_aside], "wrong")
-    listing("Worth a look", book.flags, "warning")
     if book.grades:
-        with st.grid(3, min_column_width=100, border=True):
-            st.metric("Simulated students" if book.simulated else "Students", f"{len(book.grades):,}")
-            st.metric(f"Median, of {points(book.possible)}", points(median(grade.points for grade in book.grades)))
-            st.metric("Files graded", f"{sum(len(grade.student.files) for grade in book.grades):,}")
+        middle = median(grade.points for grade in book.grades)
+        notice(f"{book.summary} The median is {points(middle)} of {points(book.possible)} points.", "right")
     elif not book.set_aside:
         notice("Those files hold no hand-ins.", "warning")
+    listing("Set aside, not graded", [f"{file}: {cause}" for file, cause in book.set_aside], "wrong")
+    listing("Worth a look", book.flags, "warning")
 
 
 def _progress(bar: st.delta_generator.DeltaGenerator, label: str) -> Callable[[float], object]:
