@@ -29,7 +29,7 @@ def explore() -> None:
     with st.grid(3, min_column_width=150, gap=("xsmall", "medium"), vertical_alignment="center"):
         page.state.widget("method")
         page.state.widget("noise")
-        st.button("Draw the noise again", icon=":material/casino:", type="primary", on_click=draw_again)
+        st.button("Draw again", icon=":material/casino:", type="primary", on_click=draw_again)
     page.figure("scatter", figures.scatter_of_fits, fits, page.revealed("noise-and-lambda"))
     page.prose("split", problem=problem)
     # Degrees of freedom are the same for every draw.

@@ -102,6 +102,7 @@ def cv_curve(tuning: Tuning, mark_one_se: bool) -> Figure:
         cv.standard_error,
         best,
         simple if mark_one_se else None,
+        title=f"{tuning.k} folds",
         shapes=[cursor(_LAMS)],
         over=[curve(OLS, _LAMS, training, _ERROR, "Training error", "dot")],
         y_limits=span(0, training, cv.mean + cv.standard_error, pad=0.03),
@@ -182,13 +183,12 @@ def flattery(tuning: Tuning) -> Figure:
     traces = [curve(mark, sizes, errors, hover, name, dash) for mark, name, errors, dash in series]
     return Figure(
         "Marking your own homework",
-        [Plot("", traces, layout, 340)],
+        [Plot("Reported and true error", traces, layout, 340)],
         PerStop(
             [
-                f"Each number is a mean over {POPULATION} test sets of {brief(size)} rows. The gap between the solid "
-                f"and dashed lines is the flattery. Here the λ tuned on the test set really predicts "
-                f"{'worse' if chosen > fair else 'no worse'} than the one tuned by CV."
-                for size, chosen, fair in zip(sizes, true, honest, strict=True)
+                f"A test set of {brief(size)} rows that chose λ reports {percent(claimed / real)} of the true error. "
+                f"Each number is a mean over {POPULATION} test sets."
+                for size, claimed, real in zip(sizes, reported, true, strict=True)
             ]
         ),
         "Against the size of the test set: the error that it reports for the λ that it chose, the true error of that "

@@ -84,11 +84,17 @@ def pulls(study: Study) -> Figure:
     for waiting in np.where(active, 0, np.abs(shares)):
         closest = f" Of the rest, {study.names[waiting.argmax()]} pulls hardest." if waiting.any() else ""
         captions.append(f"Only a predictor whose bar touches a wall is in the model, with that wall's sign.{closest}")
-    layout = {"yaxis": axis("Standardised coefficient", *span(0, coefs)), "showlegend": True}
+    names = {"title": {"text": "Predictor"}}
+    layout = {"xaxis": names, "yaxis": axis("Standardised coefficient", *span(0, coefs)), "showlegend": True}
     return Figure(
         "Pulling against the penalty",
         [
-            Plot("The pull of each predictor", split, {"yaxis": limit, "shapes": walls, "barmode": "overlay"}, 300),
+            Plot(
+                "Each pull, as a share of λ",
+                split,
+                {"xaxis": names, "yaxis": limit, "shapes": walls, "barmode": "overlay"},
+                300,
+            ),
             Plot("Its coefficient", [bars(LASSO, "Lasso", coefs, "%{y:.1f}")], layout, 300),
         ],
         PerStop(captions),

@@ -86,7 +86,7 @@ def cv_plot(
     traces = [
         curve(style, lams, low, "", "Mean − SE", **edge),
         curve(style, lams, high, "", "Mean + SE", fill="tonexty", fillcolor=tint(style, 0.16), **edge),
-        curve(style, lams, mean, hover, "CV error ± SE"),
+        curve(style, lams, mean, hover, "CV error"),
         *over,
     ]
     if best is not None:

@@ -35,7 +35,7 @@ def test_the_lassos_simulated_parts_add_up_to_scikit_learns_mean_error():
 def test_drawing_again_changes_the_data_and_keeps_the_last_fit_among_the_faint_ones():
     app = open_app("bias-variance")
     before = charts_of(app)["scatter"]["figure"]["plots"]
-    run(next(button for button in app.button if button.label == "Draw the noise again").click())
+    run(next(button for button in app.button if button.label == "Draw again").click())
     after = charts_of(app)["scatter"]["figure"]["plots"]
     assert after[0]["traces"][-1]["y"] != before[0]["traces"][-1]["y"] == after[0]["traces"][0]["y"]
     assert after[1] == before[1]
