@@ -47,7 +47,7 @@ def plane(cloud: Cloud) -> Figure:
     ticks = np.linspace(-edge, edge, 7)
     starts = np.array([(tick, -edge) for tick in ticks] + [(-edge, tick) for tick in ticks])
     ends = np.array([(tick, edge) for tick in ticks] + [(edge, tick) for tick in ticks])
-    layout = _scene((-0.84, -1.5, 0.78), edge, corners[:, 2], cloud.y)
+    layout = _scene((-0.9, -1.62, 0.84), edge, corners[:, 2], cloud.y)
     sheet = {"type": "mesh3d", "i": [0, 0], "j": [1, 2], "k": [2, 3], "color": OLS.colour, "opacity": 0.2}
     traces = [
         sheet | dict(zip("xyz", corners.T, strict=True)) | {"hoverinfo": "skip"},
