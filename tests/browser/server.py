@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 ROOT = Path(__file__).parents[2]
+APP = ROOT / "streamlit_app.py"
 
 
 def free_port():
@@ -18,13 +19,14 @@ def free_port():
 
 
 class Server:
-    """`command` is any that takes the port as its last word."""
+    """Streamlit running `script`, or else `command`, which ends in the port option unless `port` is given."""
 
-    def __init__(self, *options, script=ROOT / "streamlit_app.py", command=None, env=None, cwd=ROOT, base=""):
-        self.port = free_port()
+    def __init__(self, *options, script=APP, command=None, port=None, env=None, cwd=ROOT, base=""):
+        self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}{base}"
         streamlit = [sys.executable, "-m", "streamlit", "run", script, "--server.address", "127.0.0.1"]
-        self.command = [*map(str, command or [*streamlit, *options, "--server.port"]), str(self.port)]
+        command = command or [*streamlit, *options, "--server.port"]
+        self.command = [str(word) for word in (command if port else [*command, self.port])]
         self.env, self.cwd = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | (env or {}), cwd
 
     def start(self):

@@ -65,6 +65,7 @@ class Card:
                     if box.locator("input").is_checked() != (name in answer.split(",")):
                         box.locator("label").click()
             elif isinstance(part, GridPick):
+                self.field(position).locator("input").click()  # scrolls first, for a scroll closes the list
                 self.field(position).locator("input").fill(part.options[answer].text)
                 self.page.get_by_role("option", name=part.options[answer].text, exact=True).click()
             elif isinstance(part, Choice):

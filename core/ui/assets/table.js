@@ -29,6 +29,7 @@ export function drawTable({ title, columns }) {
 // Traces that share their x values share a table. Unnamed traces are decoration, and are left out.
 export function tabulate({ title, traces, layout }) {
   const label = (axis) => plain((layout.scene ?? layout)[`${axis}axis`]?.title?.text) || axis;
+  const titled = (detail) => (title ? `${title}: ${detail}` : detail);
   const groups = new Map();
   for (const trace of traces.filter(({ name, x, y }) => name && isList(x) && isList(y))) {
     const key = trace.z ? Symbol() : Array.from(trace.x).join();
@@ -39,9 +40,9 @@ export function tabulate({ title, traces, layout }) {
     const xs = { [label("x")]: Array.from(x, (value) => (typeof value === "string" ? plain(value) : value)) };
     if (group.length > 1) {
       const columns = Object.fromEntries(group.map((trace) => [`${plain(trace.name)} `, trace.y]));
-      return { title: `${title}: ${label("y")}`, columns: { ...xs, ...columns } };
+      return { title: titled(label("y")), columns: { ...xs, ...columns } };
     }
-    const heading = `${title}: ${plain(name)}`;
+    const heading = titled(plain(name));
     if (!z || !isList(z[0])) return { title: heading, columns: { ...xs, [label("y")]: y, ...(z && { [label("z")]: z }) } };
     // A surface or contour map, sampled on a coarser grid.
     const some = (list) => [...list.keys()].filter((i) => i % Math.ceil(list.length / 9) === 0);
