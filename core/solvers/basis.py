@@ -24,7 +24,7 @@ class Basis:
     def direction(self) -> Array:
         """The change in the fit, then in each slot's coefficient, as the penalty falls by 1."""
         rows = self.rows[: self.size]
-        direction: Array = rows[:, self.n :].sum(axis=1).dot(rows)
+        direction: Array = (rows[:, self.n :] @ np.ones(len(self.rows))).dot(rows)
         return direction
 
     def add(self, slot: int, column: Array, norm: float, row: Array) -> float:

@@ -8,6 +8,7 @@ Indices = NDArray[np.intp]
 
 # Products of four entries must neither overflow nor vanish.
 LARGEST, SMALLEST = 1e60, 1e-60
+LARGEST_AMOUNT = 1e200
 
 
 class SolverInputError(ValueError):
@@ -73,6 +74,8 @@ def as_amount(value: ArrayLike, name: str = "λ") -> float:
         raise SolverInputError(f"{name} must be a single number, but its shape is {number.shape}.")
     if number < 0:
         raise SolverInputError(f"{name} cannot be negative, but it is {number:g}.")
+    if number > LARGEST_AMOUNT:
+        raise SolverInputError(f"{name} is {number:g}, which is too large to compute with.")
     return float(number)
 
 
@@ -80,7 +83,8 @@ def as_lams(lams: ArrayLike) -> Array:
     lams = as_numbers(lams, "λ")
     if lams.ndim != 1:
         raise SolverInputError(f"The λ values must be a flat list, but their shape is {lams.shape}.")
-    as_amount(lams.min(initial=0.0))
+    for lam in lams[(lams < 0) | (lams > LARGEST_AMOUNT)]:
+        as_amount(lam)  # raises, saying which limit it is past
     return lams
 
 

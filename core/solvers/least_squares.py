@@ -93,7 +93,7 @@ def ridge_fits(X: Array, y: Array, penalties: Array) -> Array:
         return _ridge_by_svd(*compress_by_qr(X, y), penalties[:, None], len(X))
     eigenvalues, vectors = found
     solved: Array = (target @ vectors / (eigenvalues + penalties[:, None])) @ vectors.T
-    return solved if tall else solved @ X
+    return np.where(gram.diagonal() > 0, solved, 0.0) if tall else solved @ X
 
 
 def krylov_eigen(gram: Array, target: Array, penalty: float) -> tuple[Array, Array] | None:

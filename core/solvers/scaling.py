@@ -33,13 +33,14 @@ def standardise(X: ArrayLike, y: ArrayLike, *, centre: bool = True, scale: bool 
     """
     X, y = as_data(X, y)
     X, y = X.copy(order="K"), y.copy()
-    x_mean, y_mean = (take_mean(X), float(take_mean(y))) if centre else (np.zeros(X.shape[1]), 0.0)
-    return finish_standardising(X, y, len(y), x_mean, y_mean, scale)
+    return finish_standardising(X, y, len(y), take_mean(X, centre), float(take_mean(y, centre)), scale)
 
 
-def take_mean(values: Array) -> Array:
-    """Subtract the mean row in place, and return it. Starting from the first row keeps constants exact."""
-    first = values[0].copy()
+def take_mean(values: Array, centre: bool) -> Array:
+    """Subtract the mean row in place if `centre`, and return what was subtracted."""
+    if not centre:
+        return np.zeros(values.shape[1:])
+    first = values[0].copy()  # measuring from the first row keeps a constant column exact
     values -= first
     mean = np.ones(len(values)) @ values / len(values)
     values -= mean

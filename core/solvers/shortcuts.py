@@ -21,7 +21,7 @@ def threshold_together(gram: Array, target: Array, ts: Array, mus: Array) -> Arr
     np.fill_diagonal(overlap, 0.0)
     if not squares.min() > 1e-4 * squares.max() or overlap.max() > 0.5 * squares.max():
         return None
-    settled, path = 1e-11 * np.abs(target).max(), np.zeros((len(ts), len(target)))
+    settled, path = MARGIN * np.abs(target).max(), np.zeros((len(ts), len(target)))
     rows, thetas, last_move = np.arange(len(ts)), path.copy(), np.inf
     while rows.size:
         upper, shrink = ts[rows, None] + np.zeros_like(thetas), 1 / (squares + mus[rows, None])

@@ -42,7 +42,7 @@ class Knots:
 
     def at(self, lams: ArrayLike) -> Array:
         """The coefficients at any λs, shape (len(lams), d)."""
-        lams = np.minimum(as_lams(lams), self.lams[0])
+        lams = as_lams(lams).clip(self.lams[-1], self.lams[0])
         below = np.searchsorted(-self.lams, -lams)
         above = np.maximum(below - 1, 0)
         gap = self.lams[above] - self.lams[below]
@@ -147,6 +147,7 @@ def _walk_grid(X: Array, y: Array, ts: Array, mu: float = 0.0) -> Array:
         path[passed[:, None], watched] = found = _corners(corners, thetas).at(ts[passed])
         if missed := len(watched) < d and not _others_stay_out(walk, watched, ts[passed], found):
             walk.restart(*start)
+    path[np.abs(path) <= walk.size_margin] = 0.0  # at a corner, however its t was rounded
     return path
 
 

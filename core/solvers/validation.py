@@ -109,7 +109,7 @@ class _Summary(NamedTuple):
 
 
 def _summarise(X: Array, y: Array, centre: bool) -> _Summary:
-    x_mean, y_mean = (take_mean(X), float(take_mean(y))) if centre else (np.zeros(X.shape[1]), 0.0)
+    x_mean, y_mean = take_mean(X, centre), float(take_mean(y, centre))
     return _Summary(*compress(X, y), x_mean, y_mean, len(y))
 
 
@@ -147,16 +147,14 @@ def ridge_leave_one_out(X: ArrayLike, y: ArrayLike, lams: ArrayLike, *, centre: 
         rows = slice(start, start + BLOCK)
         U = X[rows] @ to_u if tall else vectors[rows].copy()
         # rᵢ and 1 − hᵢᵢ are each their OLS value plus the penalty times a sum over directions.
-        residual, residual_sum = y[rows] - U @ along, U @ (along[:, None] * inverse)
+        residual, residuals = y[rows] - U @ along, U @ (along[:, None] * inverse)
         U *= U
-        slack, slack_sum = 1 - centre / n - U.sum(axis=1), U @ inverse
-        # Where OLS fits a row exactly, both values are 0 and the penalty cancels, even at λ = 0.
-        exact = slack < 1e-10
-        errors[rows] = (residual[:, None] + penalties * residual_sum) / np.where(
-            exact[:, None], 1.0, slack[:, None] + penalties * slack_sum
-        )
-        errors[rows][exact] = residual_sum[exact] / slack_sum[exact]
-    errors *= errors
+        slack, slacks = 1 - centre / n - U.sum(axis=1), U @ inverse
+        # Where OLS fits a row exactly, both OLS values are 0 and the penalty cancels, even at λ = 0.
+        inexact = (slack > 1e-10)[:, None]
+        np.add(residual[:, None], penalties * residuals, out=residuals, where=inexact)
+        np.add(slack[:, None], penalties * slacks, out=slacks, where=inexact)
+        errors[rows] = (residuals / slacks) ** 2
     return CrossValidation(lams, errors)
 
 

@@ -113,22 +113,37 @@ class Walk:
             np.negative(columns.dot(q, out=plus), out=minus)
             rates -= weight * effect
 
-        ts, thetas = _coefficients(trail, size_margin)
         negatives, js = np.divmod(doors - slots, m)
         self.active, self.signs = np.where(sizes < np.inf, watched[js], -1), 1.0 - 2.0 * negatives
-        self._arrive(t, watched, thetas[-1], thetas[-1].dot(columns), refactorise)
-        self.corners_left -= len(trail)
-        if self.corners_left < 0:
-            raise NotOptimalError("The lasso path is going round in circles. Remove near-duplicate columns.")
-        return ts, thetas
-
-    def _arrive(self, t: float, watched: Indices, theta: Array, fit: Array, refactorise: bool) -> None:
-        self.t, self.theta, self.pulls = t, np.zeros(len(self.columns)), self.columns.dot(self.y - fit)
-        self.theta[watched] = theta
+        ts, thetas = self._stop_before_rounding_wins(*_coefficients(trail, size_margin), norms)
+        self._arrive(ts, watched, thetas[-1], thetas[-1].dot(columns))
         if refactorise:
             signs, used = np.zeros(len(self.columns)), self.active >= 0
             signs[self.active[used]] = self.signs[used]
-            self.restart(t, self.theta, self.pulls, signs)
+            self.restart(self.t, self.theta, self.pulls, signs)
+        return ts, thetas
+
+    def _arrive(self, ts: Array, watched: Indices, theta: Array, fit: Array) -> None:
+        self.corners_left -= len(ts)
+        if self.corners_left < 0:
+            raise NotOptimalError("The lasso path is going round in circles. Remove near-duplicate columns.")
+        self.t, self.pulls = float(ts[-1]), self.columns.dot(self.y - fit)
+        self.theta = np.zeros(len(self.columns))
+        self.theta[watched] = theta
+
+    def _stop_before_rounding_wins(self, ts: Array, thetas: Array, norms: Array) -> tuple[Array, Array]:
+        """Columns that agree to eight digits get huge, cancelling coefficients as t nears 0.
+
+        Once the rounding error in those outweighs what is left of t, holding θ still is nearer optimal.
+        """
+        tiny = ts[:-1] < 1e-7 * self.t_max
+        if tiny.any():
+            rounding = EPS * norms.max() * (np.abs(thetas[1:]) @ norms)
+            lost = tiny & (rounding > np.maximum(ts[:-1], MARGIN * self.t_max))
+            if lost.any():
+                last = int(lost.argmax())
+                return np.append(ts[: last + 1], 0.0), np.vstack([thetas[: last + 1], thetas[last]])
+        return ts, thetas
 
 
 def _coefficients(trail: list[tuple[float, Array, Indices]], margins: Array) -> tuple[Array, Array]:
