@@ -257,7 +257,7 @@ def identifiability(settings: Settings) -> Question:
     across = fit.w[::-1] * [1, -1]
     other = fit.theta + across
     another = another_minimiser(
-        r"Find another θ with the same fit as $\hat\theta$.",
+        r"Give a θ with the same fit as $\hat\theta$: a different one, if there is one.",
         fit.w,
         r"w^\top\theta",
         [fit.theta],

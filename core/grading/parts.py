@@ -331,7 +331,7 @@ class YesNo(Choice):
         super().__init__(label, yes, no, shuffle=False, follows=follows)
 
     def matches(self, value: str, target: bool) -> bool:
-        return (value == "yes") == bool(target)
+        return value == ("yes" if target else "no")
 
 
 class GridPick(Choice):
@@ -388,7 +388,7 @@ def _agrees(value: float, target: float, decimals: int) -> bool:
 
 def _agrees_as_typed(value: Reading, target: float, decimals: int) -> bool:
     """Whether `value` is `target` rounded to as many places as were typed. A bare 0 agrees with too much."""
-    if value.decimals is None or value == 0:
+    if value.decimals is None or not value:
         return _agrees(value, target, decimals)
     return _agrees(value, target, min(value.decimals, decimals))
 

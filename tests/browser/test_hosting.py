@@ -47,7 +47,7 @@ def test_the_app_works_under_a_path_and_keeps_progress_apart(page):
 def test_a_crash_shows_no_traceback_or_path(fork, page):
     with (fork / "pages/worked-example.py").open("a") as script:
         script.write("\nopen('/secret/place')\n")
-    with Server(script=fork / "streamlit_app.py", cwd=fork) as server:
+    with Server("--client.showErrorDetails=false", script=fork / "streamlit_app.py", cwd=fork) as server:
         visit(page, f"{server.url}/worked-example")
         expect(page.get_by_test_id("stException")).to_be_visible()
         assert not any(word in page.inner_text("body") for word in ("Traceback", "/secret", str(fork), ".py"))

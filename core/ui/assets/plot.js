@@ -69,6 +69,7 @@ export function readTheme(element, onDark) {
     zerolinecolor: read("border-color"),
     linecolor: read("border-color"),
     title: { standoff: 8 },
+    ticklabelstandoff: 4,
     automargin: true,
   };
   const wall = { gridcolor: read("border-color"), zerolinecolor: read("border-color"), showspikes: false };
@@ -76,7 +77,7 @@ export function readTheme(element, onDark) {
     font: { family: read("font"), color: read("text-color"), size: 13 },
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
-    margin: { l: 52, r: 12, t: 10, b: 44 },
+    margin: { l: 52, r: 12, t: 10, b: 54 },
     legend: { orientation: "h", x: 0, y: 1.01, yanchor: "bottom", font: { size: 12 } },
     hoverlabel: { bgcolor: read("secondary-background-color"), font: { color: read("text-color") } },
     hovermode: "closest",
