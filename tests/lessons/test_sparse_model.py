@@ -1,0 +1,115 @@
+"""The sparse problem itself, and the lesson on minimum-norm OLS."""
+
+import gc
+import weakref
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from core.figures import lasso, ridge, sparse_model
+from core.problems.sparse import DEFAULT, SLIDE, SparseProblem
+from core.problems.sparse_fits import fit_lasso, fit_ols, ladder, ols_study
+from exercises.sparse_model import denser_truth, interpolation, largest_coefficients, min_norm_density
+from tests.app import assert_sound, charts_of, open_app, text_of
+
+
+def test_the_default_draw_is_the_reference_one(reference):
+    expected, sample = reference["sparse_default"], DEFAULT.draw()
+    assert sample.X[0, :3] == approx(expected["first_entries_of_X"])
+    assert sample.y[:3] == approx(expected["first_entries_of_y"])
+    assert np.flatnonzero(sample.truth).tolist() == expected["support"]
+    assert sample.truth[expected["support"]] == approx(expected["true_values"])
+    ols = ols_study(DEFAULT).ols
+    assert ols.test == approx(expected["ols_clean_test_mse"])
+    assert sorted(ols.largest(8)) == expected["largest_ols_indices"]
+
+
+@pytest.mark.parametrize("rho", [0.3, 0.99])
+def test_correlating_is_a_product_with_the_cholesky_factor(rho):
+    factor = np.linalg.cholesky(rho ** np.abs(np.subtract.outer(range(30), range(30))))
+    expected = np.random.default_rng(1).standard_normal((7, 30)) @ factor.T
+    assert SparseProblem(d=30, rho=rho).rows(np.random.default_rng(1), 7) == approx(expected)
+
+
+def test_a_dense_truth_has_equal_entries_and_the_same_length():
+    sparse, dense = (SparseProblem(dense=dense).draw().truth for dense in (False, True))
+    assert np.abs(dense) == approx(np.linalg.norm(sparse) / 140**0.5)
+
+
+def test_sliding_along_the_null_space_keeps_the_fit_and_without_noise_reaches_the_truth():
+    study = ols_study(SparseProblem(noise=0.0))
+    assert not study.slide.train.any()
+    assert study.slide.theta[SLIDE.values.index(1)] == approx(study.truth, abs=1e-9)
+    assert SLIDE.values[study.slide.length.argmin()] == 0
+
+
+def test_with_more_rows_than_columns_and_no_noise_ols_is_the_truth():
+    study = ols_study(SparseProblem(n=60, d=20, noise=0.0))
+    assert (study.rank, study.nullity, study.ols.active, study.ols.test) == (20, 0, 8, 0)
+
+
+def test_keys_for_the_lessons_own_numbers():
+    assert interpolation.question(0).answers == ("35", "105", "columns-span")
+    assert min_norm_density.question(0).answers == ("140", "spreading")
+    assert largest_coefficients.question(0).answers == ("3", "j34,j70,j78")
+    assert denser_truth.question(0).answers == ("lasso", "ridge")
+
+
+def test_a_null_space_worked_from_a_wrong_rank_is_not_marked_wrong_twice():
+    rank, nullity, _ = interpolation.question(0).mark(["8", "132", ""])
+    assert (rank.mistake, nullity.right) == ("support", True)
+
+
+def test_the_ladder_agrees_with_the_reference(reference):
+    rungs = {rung.s: rung for rung in ladder(SparseProblem(s=20, dense=True)).rungs}
+    for s in (3, 20, 60):
+        expected = reference["sparse_changed"][f"sparsity {s}"]
+        best = [expected[f"{method}_best"]["clean_test_mse"] for method in ("ridge", "lasso")]
+        assert [rungs[s].ridge, rungs[s].lasso] == approx(best)
+    assert "The lasso wins at s = 1, 3, 8. Ridge wins" in sparse_model.ladder_of_truths(ladder(DEFAULT)).caption
+
+
+def test_the_ladder_waits_for_a_prediction():
+    app = open_app("sparse-model")
+    assert charts_of(app)["ladder"]["figure"]["plots"][0]["traces"] == []
+    app.radio(key="denser-truth.0").set_value("ridge")
+    app.button(key="denser-truth.check").click().run()
+    assert len(charts_of(app)["ladder"]["figure"]["plots"][0]["traces"]) == 3
+
+
+@pytest.mark.parametrize("page", ["sparse-model", "ridge", "lasso"])
+def test_an_s_above_d_counts_as_d_and_the_page_says_so(page):
+    above, equal = open_app(page, d=20, s=60), open_app(page, d=20, s=20)
+    assert "s is 60, but there are only 20 coefficients" in text_of(above)
+    assert "but there are only" not in text_of(equal)
+    assert charts_of(above) == charts_of(equal)
+
+
+def test_large_results_are_not_kept_for_long():
+    first, *_ = (weakref.ref(ols_study(SparseProblem(n=5, d=1400, seed=seed))) for seed in range(26))
+    gc.collect()
+    assert first() is None
+
+
+@settings(max_examples=12)
+@given(
+    st.builds(
+        dict,
+        n=st.sampled_from([5, 20, 60]),
+        d=st.sampled_from([5, 20, 60, 305]),
+        s=st.sampled_from([0, 1, 20, 1400]),
+        noise=st.sampled_from([0.0, 10.0]),
+        seed=st.integers(0, 999_999),
+        rho=st.sampled_from([0.0, 0.99]),
+        dense=st.booleans(),
+    )
+)
+def test_awkward_settings_give_sound_figures(values):
+    sample = SparseProblem.of(values).draw()
+    first, both = fit_ols(sample), fit_lasso(sample)
+    figures = [sparse_model.truth_and_ols(first), sparse_model.largest_entries(first), ridge.sizes(both)]
+    for figure in [*figures, lasso.across_lambda(both, True), lasso.side_by_side(both)]:
+        assert_sound(figure)
