@@ -18,8 +18,24 @@ from numpy.typing import NDArray
 from core.tables.limits import MAX_COLUMNS, MAX_LINE, MAX_ROWS, MB, TableError, too_large
 from core.tables.separator import find_separator
 
-# A table of digits holds too few letters to tell one legacy code page from another.
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+# A table of digits holds too few letters to tell one of these from another, so the user says which.
+CODE_PAGES = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1257": "Baltic",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp874": "Thai",
+    "cp1258": "Vietnamese",
+    "cp932": "Japanese",
+    "gb18030": "Chinese (simplified)",
+    "big5hkscs": "Chinese (traditional)",
+    "cp949": "Korean",
+}
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _ENCODING_SAMPLE = 32 * MB  # chardet copies all that it looks at
 _NOT_A_TABLE = "The file is not a table in readable text or a workbook. Save it as “CSV UTF-8” or .xlsx."
 _OTHER_FORMAT = re.compile(r"""\s*(?:<[!?]|<html|<table|%PDF|\{\\rtf|[\[{]\s*[\[{"])""", re.IGNORECASE)
@@ -64,13 +80,23 @@ class Block:
             yield Line(int(self.rows[place]), int(self.lengths[place]), cells)
 
 
+def find_encoding(data: bytes, code_page: str) -> str | None:
+    """A form of Unicode, or else `code_page`. None for what is not text at all."""
+    found = chardet.detect(
+        data,
+        max_bytes=_ENCODING_SAMPLE,
+        include_encodings=[*_UNICODE, code_page],
+        no_match_encoding=code_page,
+        compat_names=False,
+    )["encoding"]
+    return "utf-8" if found == "ascii" else found  # an accent may come after the sample
+
+
 class DelimitedText:
     """A text file whose first rows, `head`, are at hand and whose body can be read more than once."""
 
-    def __init__(self, data: bytes, separator: str | None = None) -> None:
-        self._data = data
-        found = chardet.detect(data, max_bytes=_ENCODING_SAMPLE, include_encodings=_ENCODINGS)["encoding"]
-        self._encoding = "utf-8" if found == "ascii" else found  # an accent may come after the sample
+    def __init__(self, data: bytes, encoding: str | None, separator: str | None = None) -> None:
+        self._data, self._encoding = data, encoding
         sample = _whole_lines(self._open(), 2 * MB)
         if "\0" in sample or _OTHER_FORMAT.match(sample):
             raise TableError(_NOT_A_TABLE)

@@ -1,5 +1,7 @@
 """How large a table may be. A file at any one limit still fits a 690 MB server."""
 
+from typing import Any
+
 MB = 2**20
 
 MAX_BYTES = 250 * MB
@@ -16,6 +18,10 @@ MAX_WORKBOOK_SECONDS = 60
 
 class TableError(ValueError):
     """A file that is ambiguous or unusable. The message, in plain text, names the row, column or cause."""
+
+    def __init__(self, message: str, attrs: dict[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.attrs = attrs or {}  # as a table's, so that another sheet or code page can be offered
 
 
 def too_large(limit: str) -> TableError:

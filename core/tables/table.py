@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from core.tables.body import Body, read_body
 from core.tables.columns import Convention, as_numbers
-from core.tables.delimited import DelimitedText, Integers
+from core.tables.delimited import CODE_PAGES, DelimitedText, Integers, find_encoding
 from core.tables.layout import find_header, unique_names, with_units_rows
 from core.tables.limits import MAX_BYTES, MB, TableError, quoted, too_large
 from core.tables.spellings import MISSING, decimal_mark
@@ -28,39 +29,49 @@ def read_table(
     *,
     as_text: bool = False,
     sheet: str | None = None,
+    code_page: str = "cp1252",
     progress: Callable[[float], object] = lambda share: None,
 ) -> pd.DataFrame:
     """Read delimited text or a workbook, or raise `TableError`, whose message starts with `name`.
 
     Numeric columns are float64 and the others `str`, with NaN where a value is missing. With
     `as_text`, every cell is the trimmed text of the file: "007" stays "007" and a blank is "".
-    `attrs["notes"]` has a sentence for each thing left out or renamed, to show to the user, and
-    `attrs["sheets"]` the names that `sheet` may take. `progress` is called with the share read.
+    `attrs["notes"]` has a sentence for each thing left out or renamed, to show to the user.
+    `attrs["sheets"]` has the names that `sheet` may take, and `attrs["sheet"]` the one read. Text that
+    is not Unicode is read in one of `CODE_PAGES`, which `attrs["code_page"]` then repeats.
+    `progress` is called with the share read.
     """
     notes: list[str] = []
-    sheets: tuple[str, ...] = ()
+    attrs: dict[str, Any] = {"sheets": (), "sheet": None, "code_page": None}
     try:
         if len(data) > MAX_BYTES:
             raise too_large(f"{MAX_BYTES // MB} MB")
         if is_workbook(data):
             chosen = read_sheet(data, sheet)
+            attrs |= {"sheets": chosen.all_names, "sheet": chosen.name}
             if len(sheets := chosen.all_names) > 1:
                 notes.append(f"The workbook has {len(sheets)} sheets; {quoted(chosen.name)} was read.")
-            source = DelimitedText(chosen.csv, ",")
+            source = DelimitedText(chosen.csv, "utf-8", ",")
             convention = Convention(None if chosen.has_fractions else _decimal_mark(source), None)
         elif data:
-            source = DelimitedText(data)
+            if (encoding := find_encoding(data, code_page)) == code_page:
+                attrs["code_page"] = code_page
+                notes.append(
+                    f"The file is not Unicode, so its letters were read as {CODE_PAGES[code_page]}. "
+                    "If they look wrong, save it as “CSV UTF-8”."
+                )
+            source = DelimitedText(data, encoding)
             convention = Convention(_decimal_mark(source), source.separator)
         else:
             raise TableError("The file is empty.")
         table = _table(source, convention, as_text, notes, progress)
     except TableError as error:
-        raise TableError(f"{name}: {error}") from None
+        raise TableError(f"{name}: {error}", attrs) from None
     finally:
         pa.default_memory_pool().release_unused()
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"There are {len(notes) - _MOST_NOTES} more notes like these."]
-    table.attrs = {"notes": tuple(notes), "sheets": sheets}
+    table.attrs = dict(notes=tuple(notes), **attrs)
     return table
 
 

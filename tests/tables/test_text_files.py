@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
-from core.tables import TableError, read_table
+from core.tables import CODE_PAGES, TableError, read_table
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
@@ -234,3 +234,21 @@ def test_first_accent_far_into_the_file_is_read_or_refused(monkeypatch):
     assert read(file)["town"].iloc[-1] == "Köln"
     with pytest.raises(TableError, match="cannot be decoded"):
         read(file.encode("cp1252"))
+
+
+WORDS = "größe piętro ūgis цена τιμή ağırlık מחיר السعر ราคา đơn 価格 价格 價格 가격"
+
+
+@pytest.mark.parametrize(("code_page", "name"), list(zip(CODE_PAGES, WORDS.split(), strict=True)))
+def test_a_legacy_file_is_read_in_the_code_page_asked_for_and_says_so(code_page, name):
+    text = f"{name},y\n1,2\n"
+    table = read(text.encode(code_page), code_page=code_page)
+    assert (list(table), table.attrs["code_page"]) == ([name, "y"], code_page)
+    assert CODE_PAGES[code_page] in table.attrs["notes"][0]
+    for other in (text.encode(), text.encode("utf-16"), b"x,y\n1,2\n"):
+        assert read(other, code_page=code_page).attrs["code_page"] is None
+    try:
+        attrs = read(text.encode(code_page)).attrs
+    except TableError as error:
+        attrs = error.attrs
+    assert attrs["code_page"] == "cp1252"

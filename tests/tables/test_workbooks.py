@@ -66,6 +66,8 @@ def test_cover_sheet_is_passed_over_and_another_can_be_chosen():
     assert table.attrs == {
         "notes": ("The workbook has 3 sheets; “Old” was read.",),
         "sheets": ("About", "Old", "New"),
+        "sheet": "Old",
+        "code_page": None,
     }
     assert read_table(book, "book.xlsx", sheet="New")["x"].tolist() == [3]
 
