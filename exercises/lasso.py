@@ -191,7 +191,7 @@ def least_error(study: LassoStudy, method: str, fits: Fits, other: Fits) -> Numb
 
 @exercise("lasso-when-dense", "Does the lasso always win?", variants=[replace(DEFAULT, s=60), *CROWDED, *SPARSE[::3]])
 def lasso_when_dense(problem: SparseProblem) -> Question:
-    study, n, s = lasso_study(problem), problem.n, problem.s
+    study, n = lasso_study(problem), problem.n
     ridge, lasso, wins = study.ridge, study.lasso, study.winner == "lasso"
     require(study.winner != "tie", "the methods tie")
     return Question(
@@ -245,7 +245,7 @@ def support_stability(settings: tuple[tuple[float, float], ...]) -> Question:
 
     return Question(
         f"Keep n = {MORE_ROWS.n}, d = {MORE_ROWS.d}, s = {MORE_ROWS.s} and seed {MORE_ROWS.seed}, and repeat the "
-        "experiment in three settings. “Show this in the figure” runs A. Its buttons reach the others.\n\n"
+        "experiment in three settings. “Show this in the figure” runs A. Then change the noise and ρ.\n\n"
         + "\n".join(f"- **{name}:** noise sd {brief(p.noise)}, ρ = {brief(p.rho)}" for name, p in problems.items()),
         Choice("Order them by recovery rate, highest first.", *map(option, permutations("ABC")), shuffle=False),
         Choice(
@@ -341,7 +341,7 @@ def penalty_matches_truth(problem: SparseProblem) -> Question:
         ),
         hints=[
             r"If $d$ entries all have size $c$, then $\|\theta\|_2 = c\sqrt{d}$. Find $c$ first.",
-            "Turn “Dense truth” on and off, and compare the lowest points of the two curves each time.",
+            "Make the truth sparse and then dense, and compare the lowest points of the two curves each time.",
         ],
         solution=f"The sparse sizes add up to {fixed(of_sparse, 2)}. The dense truth has "
         rf"$\|\theta^*\|_1 = {fixed(length, 4)}\sqrt{{{d}}} = {fixed(of_dense, 2)}$. The lasso wins on the sparse one, "

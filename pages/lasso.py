@@ -1,11 +1,9 @@
-import streamlit as st
-
 from core.figures import lasso as figures
 from core.problems.sparse import SparseProblem
 from core.problems.sparse_fits import lasso_study
 from core.problems.sparse_recovery import draw_count, selections
 from core.ui import LessonPage
-from core.ui.sparse_controls import control_panel, fitted
+from core.ui.sparse_controls import control_panel, fitted, preset_row
 from exercises import LESSONS
 
 page = LessonPage(LESSONS, __file__)
@@ -20,18 +18,12 @@ def explore() -> None:
     page.prose("selection", study=study, revealed=page.revealed("count-versus-error"))
     page.figure("side-by-side", figures.side_by_side, study)
     page.prose("contest")
-    page.presets(
-        {
-            "Default": {},
-            "s = 60": {"s": 60},
-            "Sparse, n = 100": {"n": 100},
-            "Dense, n = 100": {"n": 100, "dense": True},
-        },
-        "Truths to try",
-    )
+    with preset_row():
+        page.presets({"Default": {}, "s = 60": {"s": 60}, "n = 100": {"n": 100}}, "Sizes to try")
+        page.presets({"Sparse": {}, "Dense": {"dense": True}}, "Make the truth")
     page.figure("contest", figures.contest, study, page.revealed("lasso-when-dense"))
     page.prose("repeats", draws=draw_count(problem))
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with preset_row():
         page.presets({str(n): {"n": n} for n in (35, 100)}, "Set n to")
         page.presets({f"{noise:g}": {"noise": noise} for noise in (0.7, 2, 3, 5)}, "Set the noise to")
         page.presets({f"{rho:g}": {"rho": rho} for rho in (0, 0.5, 0.7, 0.9)}, "Set ρ to")

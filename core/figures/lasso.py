@@ -133,7 +133,7 @@ def contest(study: LassoStudy, name_winner: bool) -> Figure:
     limits = span(0, study.zero.test, study.ols.test, ridge.test, lasso.test)
     outcome = {"lasso": "the lasso wins", "ridge": "ridge wins", "tie": "they are within 2% of each other"}
     verdict = (
-        f"At their best, {outcome[study.winner]}: {brief(lasso.least)} for the lasso, {brief(ridge.least)} for ridge."
+        f"On these grids, {outcome[study.winner]}: {brief(lasso.least)} for the lasso, {brief(ridge.least)} for ridge."
         if name_winner
         else f"Drag each marker to the bottom of its curve. Predicting zero scores {brief(study.zero.test)}."
     )

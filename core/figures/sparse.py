@@ -17,6 +17,8 @@ MOST_MARKERS = 300
 COEFFICIENT = "j = %{x}<br>θ = %{y:.4~g}"
 ERRORS = {"train": "Training MSE", "test": "Clean test MSE", "parameter": "Parameter MSE"}
 _AT_LAMBDA = "λ = %{x:.4~g}<br>%{y:.6~g}"
+# Room for the outermost tick labels. Plotly would otherwise make it, a little differently at each redraw.
+_MARGIN = {"r": 20, "b": 58, "t": 20}
 _MOST_RANKED = 20
 
 
@@ -48,8 +50,9 @@ def coefficient_plot(title: str, traces: list[Trace], truth: Array, *thetas: Arr
         "xaxis": index_axis(len(truth)),
         "yaxis": axis("Coefficient θ<sub>j</sub>", *span(0, truth, *thetas)),
         "showlegend": wide,
+        "margin": _MARGIN,
     }
-    return Plot(title, [*truth_marks(truth), *traces], layout, 310 if wide else 240, wide)
+    return Plot(title, [*truth_marks(truth), *traces], layout, 310 if wide else 250, wide)
 
 
 def index_axis(d: int) -> dict[str, Any]:
@@ -85,9 +88,10 @@ def lambda_plot(title: str, label: str, traces: list[Trace], slider: Stops, *val
         "xaxis": lambda_axis(slider),
         "yaxis": axis(label, *span(*values), **more),
         "shapes": [cursor(slider.values)],
+        "margin": _MARGIN,
         "showlegend": False,
     }
-    return Plot(title, traces, layout, 190)
+    return Plot(title, traces, layout, 205)
 
 
 def error_plot(
@@ -153,11 +157,12 @@ def ranking(study: Study, style: Style, fits: Fits, position: int | None = None)
         "xaxis": axis("Index j, largest first", 0.4, count + 0.6, tickvals=ranks, ticktext=names, showgrid=False),
         "yaxis": axis("Size |θ<sub>j</sub>|", *span(0, sizes, np.abs(study.truth))),
         "shapes": [top | {"fillcolor": tint(GOLD, 0.13), "line": {"width": 0}}] if 0 < s < count else [],
+        "margin": _MARGIN | {"b": 72},
         "showlegend": False,
     }
     title = f"{style.name}: the {count} largest" + (f", top {s} shaded" if 0 < s < count else "")
     columns: dict[str, Any] = {"Rank": ranks, "j": names, "Size": heights, "True size": truths}
-    return Plot(title, [bars, crosses], layout, 240), Table(title, columns)
+    return Plot(title, [bars, crosses], layout, 260), Table(title, columns)
 
 
 def waiting_plot(message: str, x: dict[str, Any], y: dict[str, Any]) -> Plot:

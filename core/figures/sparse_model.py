@@ -132,8 +132,8 @@ def ladder_of_truths(ladder: Ladder) -> Figure:
     columns = {style.name: [brief(error) for error in row] for style, row in zip(styles, errors, strict=True)}
     return Figure(
         _LADDER,
-        [Plot("", traces, layout, 300)],
-        " ".join(["Lower is better, and each penalty has its best λ.", *outcomes]),
+        [Plot("", traces, layout, 340)],
+        " ".join(["Lower is better, and each penalty has the best λ of its grid.", *outcomes]),
         "The clean test error of OLS, ridge and the lasso as the number of non-zero true coefficients grows.",
         tables=[Table(ERRORS["test"], {"s": [str(s) for s in counts], "Zero": [brief(z) for z in zero], **columns})],
     )

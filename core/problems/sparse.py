@@ -80,8 +80,8 @@ class Sample(NamedTuple):
     y_test: Array  # without noise
 
 
-# A result and its figures take up to a kilobyte for each column, plus about a hundred.
-_RESULTS: LRUCache[Any, Any] = LRUCache(36_000, getsizeof=lambda result: result.problem.d + 100)
+# A result and its figures take about a kilobyte for each column, plus a hundred. The size is in kilobytes.
+_RESULTS: LRUCache[Any, Any] = LRUCache(32_000, getsizeof=lambda result: result.problem.d + 100)
 _LOCK = Lock()
 
 

@@ -1,7 +1,7 @@
 """The control panel of the sparse problem, which is the same in each of its three lessons."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -23,9 +23,13 @@ SCENARIOS: dict[str, dict[str, Any]] = {
 SPARSITIES = {str(s): {"s": s} for s in (3, 8, 20, 60)}
 
 
+def preset_row() -> AbstractContextManager[Any]:
+    return st.container(horizontal=True, vertical_alignment="bottom")
+
+
 def control_panel(page: LessonPage) -> None:
     page.controls("n", "d", "noise", "rho", "s", "seed", "dense", columns=4)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with preset_row():
         page.presets(SCENARIOS)
         page.presets(SPARSITIES, "Set s to")
         page.reset_button()
