@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .inputs import Array
+from .inputs import Array, column_norms
 
 
 class Basis:
@@ -26,6 +26,13 @@ class Basis:
         rows = self.rows[: self.size]
         direction: Array = (rows[:, self.n :] @ np.ones(len(self.rows))).dot(rows)
         return direction
+
+    def recipe(self, column: Array) -> Array:
+        """A column that the basis spans, as a combination of the slots' columns."""
+        rows = self.rows[: self.size]
+        recipe = (rows[:, : self.n] @ column) @ rows[:, self.n :]
+        matters = np.abs(recipe) * column_norms(self.columns.T) > 1e-12 * np.linalg.norm(column)
+        return np.where(matters, recipe, 0.0)
 
     def add(self, slot: int, column: Array, norm: float, row: Array) -> float:
         """Append the part of `column` that is new (Gram–Schmidt), and write it into `row` too.

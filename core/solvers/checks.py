@@ -57,8 +57,12 @@ def kkt_violation(X: ArrayLike, y: ArrayLike, theta: ArrayLike, lam: ArrayLike, 
     if theta.ndim == 2 and len(lams) != len(theta):
         raise SolverInputError(f"The path has {len(theta)} rows but there are {len(lams)} λ values.")
     pull = (y - theta @ X.T) @ X / len(y) - lams * (1 - l1_ratio) * theta
-    l1 = lams * l1_ratio
-    return float(np.where(theta == 0, np.abs(pull) - l1, np.abs(pull - l1 * np.sign(theta))).max(initial=0.0))
+    return float(misses(pull, theta, lams * l1_ratio).max(initial=0.0))
+
+
+def misses(pull: Array, theta: Array, penalty: Array | float) -> Array:
+    """A zero coefficient's column may pull up to the penalty. Any other must pull with exactly that."""
+    return np.where(theta == 0, np.abs(pull) - penalty, np.abs(pull - penalty * np.sign(theta)))
 
 
 def assert_optimal(X: ArrayLike, y: ArrayLike, theta: ArrayLike, lam: ArrayLike, l1_ratio: float = 1.0) -> None:

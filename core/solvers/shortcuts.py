@@ -8,7 +8,8 @@ import math
 
 import numpy as np
 
-from .inputs import Array
+from .checks import misses
+from .inputs import Array, Indices
 from .walk import MARGIN
 
 
@@ -66,34 +67,41 @@ class Guesser:
 
     def _settle(self, penalty: float) -> bool:
         signs, t, mu = np.sign(self.theta), penalty * self.l1_ratio, penalty * (1 - self.l1_ratio)
+        theta, pulls = np.zeros(len(signs)), self.target
         for _ in range(10):
+            # If these are the signs, each active column's pull xⱼᵀr must come to t·signⱼ + μθⱼ.
+            active = signs.nonzero()[0]
             try:
-                theta, pulls = self._solve(signs, t, mu)
+                theta[active] += self._solve(active, mu, (pulls - t * signs - mu * theta)[active])
             except np.linalg.LinAlgError:
                 return False
-            guess = np.where(signs, signs * (theta * signs > 0), np.sign(pulls) * (np.abs(pulls) > t + self.margin))
-            if (guess == signs).all():
-                if accurate := np.abs((pulls - mu * theta - t * signs) * signs).max() <= self.margin:
-                    self.stand_at(penalty, theta)
-                return bool(accurate)
-            signs = guess
+            pulls = self._pulls(theta)
+            entering = np.sign(pulls) * (np.abs(pulls) > t + self.margin)
+            guess = np.where(signs, signs * (theta * signs > 0), entering)
+            if (guess != signs).any():
+                signs, theta, pulls = guess, np.zeros(len(signs)), self.target
+            elif misses(pulls - mu * theta, theta, t).max() <= self.margin:
+                self.stand_at(penalty, theta)
+                return True
+            # Otherwise the signs are right, and another round corrects the rounding error.
         return False
 
-    def _solve(self, signs: Array, t: float, mu: float) -> tuple[Array, Array]:
-        """θ and Xᵀr if these were the signs: (XᵀX + μI)θ = Xᵀy − t·signs, on the active columns."""
-        active, theta = signs.nonzero()[0], np.zeros(len(signs))
-        push = t * signs[active]
+    def _pulls(self, theta: Array) -> Array:
         if self.gram is not None:
-            rows = self.gram.take(active, axis=0)
-            theta[active] = solved = _solve_ridged(rows.take(active, axis=1), mu, self.target[active] - push)
-            return theta, self.target - solved.dot(rows)
+            pulls: Array = self.target - self.gram.dot(theta)
+        else:
+            pulls = self.columns.dot(self.y - theta.dot(self.columns))
+        return pulls
+
+    def _solve(self, active: Indices, mu: float, target: Array) -> Array:
+        """(XᵀX + μI)⁻¹·target, on the active columns."""
+        if self.gram is not None:
+            return _solve_ridged(self.gram.take(active, axis=0).take(active, axis=1), mu, target)
         columns = self.columns[active]
         if len(active) <= len(self.y):
-            theta[active] = _solve_ridged(columns @ columns.T, mu, self.target[active] - push)
-        else:  # solve for the n residuals instead
-            residual = _solve_ridged(columns.T @ columns, mu, mu * self.y + push @ columns)
-            theta[active] = (columns @ residual - push) / mu
-        return theta, self.columns.dot(self.y - theta[active] @ columns)
+            return _solve_ridged(columns @ columns.T, mu, target)
+        # More active columns than rows: Woodbury's identity keeps the system n × n.
+        return (target - columns @ _solve_ridged(columns.T @ columns, mu, target @ columns)) / mu
 
 
 def _solve_ridged(gram: Array, mu: float, target: Array) -> Array:

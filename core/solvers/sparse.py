@@ -133,7 +133,7 @@ def _walk_grid(X: Array, y: Array, ts: Array, mu: float = 0.0) -> Array:
     walk, path, stop = Walk(X, y, mu), np.zeros((len(ts), d)), ts.min()
     missed = False
     while walk.t > stop:
-        start, count = (walk.t, walk.theta, walk.pulls), walk.basis.size + SPARE_COLUMNS
+        start, count = walk.position(), walk.basis.size + SPARE_COLUMNS
         wide = n * d > 200_000 and d > 1.5 * count
         if wide and not missed:
             strength = np.abs(walk.pulls)

@@ -14,7 +14,7 @@ import math
 import numpy as np
 
 from .basis import Basis
-from .checks import EPS, NotOptimalError
+from .checks import EPS, KKT_TOLERANCE, NotOptimalError, misses
 from .inputs import Array, Indices, column_norms
 
 # Gaps are padded by this share of λmax, so that rounding error alone never closes one: a duplicate of
@@ -37,12 +37,17 @@ class Walk:
         noise = max(MARGIN * self.t_max / longest, 2 * EPS * math.sqrt(y.dot(y)))
         self.pull_margin = noise * self.norms + 1e-14 * self.t_max
         self.size_margin = 1e-12 * self.t_max / (longest * np.maximum(self.norms, EPS * longest) + mu)
-        self.restart(self.t_max, np.zeros(d), self.pulls)
+        self.restart(self.t_max, np.zeros(d), self.pulls, np.zeros(d))
 
-    def restart(self, t: float, theta: Array, pulls: Array, signs: Array | None = None) -> None:
+    def position(self) -> tuple[float, Array, Array, Array]:
+        """What `restart` needs. A column that has only just entered has a sign, though its θ is still 0."""
+        signs, used = np.zeros(len(self.theta)), self.active >= 0
+        signs[self.active[used]] = self.signs[used]
+        return self.t, self.theta, self.pulls, signs
+
+    def restart(self, t: float, theta: Array, pulls: Array, signs: Array) -> None:
         """Stand at a point on the path, and factorise its active columns afresh."""
         self.t, self.theta, self.pulls = t, theta, pulls
-        signs = np.sign(theta) if signs is None else signs
         active, (d, n) = signs.nonzero()[0], self.columns.shape
         slots = min(d, n + 2 * len(active) if self.mu else n)  # only with μ can more than n be active
         self.basis = Basis(n, slots, self.mu)
@@ -89,6 +94,8 @@ class Walk:
             step = t if gap >= rate * t else max(gap - margins.item(first), 0.0) / rate
             gaps -= step * rates
             t -= step
+            if t and first < slots:
+                gaps[first] = margins[first]  # exactly, whatever the rounding
             trail.append((t, sizes.copy(), doors.copy()))
             if t == 0 or t < stop:
                 break
@@ -101,11 +108,15 @@ class Walk:
                 refactorise = length < 1e-4 * norms[(door - slots) % m]
             else:  # a column enters
                 negative, j = divmod(first - slots, m)
+                if self.mu and not free:  # start the next leg with more slots
+                    refactorise = True
+                    break
                 column = -columns[j] if negative else columns[j]
                 length = basis.add(free[-1], column, norms.item(j), row) if free else 0.0
-                if not length:  # it adds nothing, so only rounding error closed its gap
+                if not length:  # the active columns span it, so it can only take the place of one
+                    if refactorise := _exchange(basis.recipe(column), sizes, margins[:slots], doors, first):
+                        trail.append((t * (1 - 1e-12), sizes.copy(), doors.copy()))
                     gaps[first] = margins[first] = 2 * margins[first]
-                    refactorise = self.mu > 0 and not free  # or more slots are needed
                     continue
                 slot, weight = free.pop(), rate / length
                 doors[slot], gaps[first], rates[slot] = first, np.inf, 0.0
@@ -115,12 +126,10 @@ class Walk:
 
         negatives, js = np.divmod(doors - slots, m)
         self.active, self.signs = np.where(sizes < np.inf, watched[js], -1), 1.0 - 2.0 * negatives
-        ts, thetas = self._stop_before_rounding_wins(*_coefficients(trail, size_margin), norms)
+        ts, thetas = self._stop_before_rounding_wins(*_coefficients(trail, size_margin), columns)
         self._arrive(ts, watched, thetas[-1], thetas[-1].dot(columns))
         if refactorise:
-            signs, used = np.zeros(len(self.columns)), self.active >= 0
-            signs[self.active[used]] = self.signs[used]
-            self.restart(self.t, self.theta, self.pulls, signs)
+            self.restart(*self.position())
         return ts, thetas
 
     def _arrive(self, ts: Array, watched: Indices, theta: Array, fit: Array) -> None:
@@ -131,19 +140,30 @@ class Walk:
         self.theta = np.zeros(len(self.columns))
         self.theta[watched] = theta
 
-    def _stop_before_rounding_wins(self, ts: Array, thetas: Array, norms: Array) -> tuple[Array, Array]:
+    def _stop_before_rounding_wins(self, ts: Array, thetas: Array, columns: Array) -> tuple[Array, Array]:
         """Columns that agree to eight digits get huge, cancelling coefficients as t nears 0.
 
         Once the rounding error in those outweighs what is left of t, holding θ still is nearer optimal.
         """
-        tiny = ts[:-1] < 1e-7 * self.t_max
-        if tiny.any():
-            rounding = EPS * norms.max() * (np.abs(thetas[1:]) @ norms)
-            lost = tiny & (rounding > np.maximum(ts[:-1], MARGIN * self.t_max))
-            if lost.any():
-                last = int(lost.argmax())
-                return np.append(ts[: last + 1], 0.0), np.vstack([thetas[: last + 1], thetas[last]])
+        tiny = np.flatnonzero(ts[:-1] < 1e-7 * self.t_max)
+        if tiny.size:
+            pulls = (self.y - thetas[tiny + 1] @ columns) @ columns.T - self.mu * thetas[tiny + 1]
+            miss = misses(pulls, thetas[tiny + 1], ts[tiny + 1, None]).max(axis=1)
+            lost = tiny[miss > np.maximum(ts[tiny], KKT_TOLERANCE / 2 * self.t_max)]
+            if lost.size:
+                return np.append(ts[: lost[0] + 1], 0.0), np.vstack([thetas[: lost[0] + 1], thetas[lost[0]]])
         return ts, thetas
+
+
+def _exchange(recipe: Array, sizes: Array, margins: Array, doors: Indices, door: int) -> bool:
+    """Shift weight onto a new column, keeping the fit, until a slot empties. Give the column that slot."""
+    slot = int((recipe / sizes).argmax())
+    if recipe[slot] <= 0:
+        return False
+    amount = max(sizes[slot] - margins[slot], 0.0) / recipe[slot]
+    sizes -= amount * recipe
+    sizes[slot], doors[slot] = amount, door
+    return True
 
 
 def _coefficients(trail: list[tuple[float, Array, Indices]], margins: Array) -> tuple[Array, Array]:

@@ -12,7 +12,7 @@ KINDS = {
     "averages of others": lambda X, rng: np.hstack([np.round(X), resample(np.round(X), rng) / 2 + np.round(X) / 2]),
     "rank two": lambda X, rng: rng.normal(size=(len(X), 2)) @ rng.normal(size=(2, X.shape[1])),
     "correlation 0.99998": lambda X, rng: rng.normal(size=(len(X), 1)) + 0.0045 * X,
-    "twins to four digits": lambda X, rng: resample(X, rng) + 1e-4 * X,
+    "twins to four digits": lambda X, rng: resample(X, rng) + 1e-4 * rng.normal(size=X.shape),
     "badly scaled": lambda X, rng: X * 10 ** rng.uniform(-6, 6, X.shape[1]),
     "badly scaled duplicates": lambda X, rng: resample(X * 10 ** rng.uniform(-5, 5, X.shape[1]), rng),
 }

@@ -108,6 +108,20 @@ def test_screening_never_changes_the_answer(monkeypatch, spare_columns):
     assert_allclose(solvers.lasso_path(X, y, lams), solvers.lasso_knots(X, y).at(lams), atol=1e-9)
 
 
+def test_screening_gets_through_more_ties_than_one_leg_holds():
+    X = (np.random.default_rng(3).random((60, 3500)) < 0.03).astype(float)
+    y, t, mu = np.eye(60)[:4].sum(axis=0), 0.3, 1e-4
+    assert worst_miss(X, y, sparse._walk_grid(X, y, np.array([t]), mu), [(t + mu) / 60], t / (t + mu)) <= 1e-9
+
+
+def test_a_column_that_leaves_is_exactly_zero_beside_huge_neighbours():
+    for seed in range(40):
+        X, y = regression(5, 8, seed=seed)
+        knots = solvers.lasso_knots(X + 5000, y - y.mean())
+        for lam, column, _ in knots.events:
+            assert knots.at([lam])[0, column] == 0
+
+
 def test_the_walk_solves_the_elastic_net_when_guessing_gives_up(monkeypatch):
     X, y = regression(8, 60)
     lams = [1, 0.01]
