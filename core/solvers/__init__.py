@@ -2,7 +2,7 @@
 
 from .bias_variance import BiasVariance, ridge_bias_variance
 from .checks import KKT_TOLERANCE, NotOptimalError, assert_optimal, kkt_violation, lambda_max, mse
-from .inputs import Array, SolverInputError
+from .inputs import Array, Indices, SolverInputError
 from .least_squares import Spectrum, effective_df, ols, ridge, ridge_factors, ridge_path, spectrum
 from .scaling import Standardised, standardise
 from .sparse import Event, Knots, elastic_net, elastic_net_path, lasso, lasso_knots, lasso_path
@@ -14,6 +14,7 @@ __all__ = [
     "BiasVariance",
     "CrossValidation",
     "Event",
+    "Indices",
     "Knots",
     "NotOptimalError",
     "SolverInputError",

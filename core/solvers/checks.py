@@ -60,7 +60,7 @@ def kkt_violation(X: ArrayLike, y: ArrayLike, theta: ArrayLike, lam: ArrayLike, 
     return float(misses(pull, theta, lams * l1_ratio).max(initial=0.0))
 
 
-def misses(pull: Array, theta: Array, penalty: Array | float) -> Array:
+def misses(pull: Array, theta: Array, penalty: Array) -> Array:
     """A zero coefficient's column may pull up to the penalty. Any other must pull with exactly that."""
     return np.where(theta == 0, np.abs(pull) - penalty, np.abs(pull - penalty * np.sign(theta)))
 

@@ -4,11 +4,11 @@ Each either meets the optimality conditions or gives up, and then the walk takes
 The objective is the walk's: ‖y − Xθ‖²/2 + t‖θ‖₁ + μ‖θ‖²/2.
 """
 
+import contextlib
 import math
 
 import numpy as np
 
-from .checks import misses
 from .inputs import Array, Indices
 from .walk import MARGIN
 
@@ -67,24 +67,31 @@ class Guesser:
 
     def _settle(self, penalty: float) -> bool:
         signs, t, mu = np.sign(self.theta), penalty * self.l1_ratio, penalty * (1 - self.l1_ratio)
-        theta, pulls = np.zeros(len(signs)), self.target
         for _ in range(10):
-            # If these are the signs, each active column's pull xⱼᵀr must come to t·signⱼ + μθⱼ.
-            active = signs.nonzero()[0]
-            try:
-                theta[active] += self._solve(active, mu, (pulls - t * signs - mu * theta)[active])
-            except np.linalg.LinAlgError:
+            if (solved := self._fit(signs, t, mu)) is None:
                 return False
-            pulls = self._pulls(theta)
+            theta, pulls = solved
             entering = np.sign(pulls) * (np.abs(pulls) > t + self.margin)
             guess = np.where(signs, signs * (theta * signs > 0), entering)
-            if (guess != signs).any():
-                signs, theta, pulls = guess, np.zeros(len(signs)), self.target
-            elif misses(pulls - mu * theta, theta, t).max() <= self.margin:
+            if (guess == signs).all():
                 self.stand_at(penalty, theta)
                 return True
-            # Otherwise the signs are right, and another round corrects the rounding error.
+            signs = guess
         return False
+
+    def _fit(self, signs: Array, t: float, mu: float) -> tuple[Array, Array] | None:
+        """θ and Xᵀr if these were the signs, so that each active xⱼᵀr equals t·signⱼ + μθⱼ."""
+        active, theta = signs.nonzero()[0], np.zeros(len(signs))
+        push = t * signs[active]
+        miss, coefs = self.target[active] - push, np.zeros(len(active))
+        with contextlib.suppress(np.linalg.LinAlgError):
+            for _ in range(4):  # rounds after the first only correct rounding error
+                theta[active] = coefs = coefs + self._solve(active, mu, miss)
+                pulls = self._pulls(theta)
+                miss = pulls[active] - push - mu * coefs
+                if np.abs(miss).max(initial=0.0) <= self.margin:
+                    return theta, pulls
+        return None
 
     def _pulls(self, theta: Array) -> Array:
         if self.gram is not None:

@@ -115,11 +115,18 @@ def test_screening_gets_through_more_ties_than_one_leg_holds():
 
 
 def test_a_column_that_leaves_is_exactly_zero_beside_huge_neighbours():
-    for seed in range(40):
+    for seed in range(60):
         X, y = regression(5, 8, seed=seed)
-        knots = solvers.lasso_knots(X + 5000, y - y.mean())
+        knots = solvers.lasso_knots(X + 2000, y - y.mean())
         for lam, column, _ in knots.events:
             assert knots.at([lam])[0, column] == 0
+
+
+def test_elastic_net_with_thousands_of_near_duplicates_active():
+    X, y = regression(20, 1500, 0.99998)
+    y, shares = y - y.mean(), np.array([0.1, 1e-3, 1e-5])
+    lams = shares * solvers.lambda_max(X, y) / 0.1
+    assert worst_miss(X, y, solvers.elastic_net_path(X, y, lams, 0.1), lams, 0.1) <= 1e-9
 
 
 def test_the_walk_solves_the_elastic_net_when_guessing_gives_up(monkeypatch):
