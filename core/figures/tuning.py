@@ -47,7 +47,7 @@ def path_plot(
         curve(style, lams, path, "λ = %{x:.3~g}<br>%{y:.4~g}", as_text(names[j]), dashes[i], showlegend=False)
         for i, (j, path) in enumerate(zip(drawn, paths, strict=True))
     ]
-    labels = [_shortened(names[j]) for j in drawn[upward]]
+    labels = [shortened(names[j]) for j in drawn[upward]]
     gap = _LABEL_PIXELS / (height - _FRAME_PIXELS) * (limits[1] - limits[0])
     layout = {
         "xaxis": axis(f"{style.name} λ", lams[0], lams[-1], log=True),
@@ -109,10 +109,10 @@ def as_text(name: str) -> str:
     return html.escape(name, quote=False).replace("%", "&#37;")
 
 
-def _shortened(name: str) -> str:
+def shortened(name: str, longest: int = _LONGEST_LABEL) -> str:
     """Cut in the middle, because indicators of one column differ only at the end."""
-    half = _LONGEST_LABEL // 2
-    return name if len(name) <= _LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
+    half = longest // 2
+    return name if len(name) <= longest else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def _spread(heights: Array, gap: float, low: float, high: float) -> Array:
