@@ -24,10 +24,11 @@ def explore() -> None:
     page.figure("contest", figures.contest, study, page.revealed("lasso-when-dense"))
     page.prose("repeats", draws=draw_count(problem))
     with preset_row():
-        page.presets({str(n): {"n": n} for n in (35, 100)}, "Set n to")
-        page.presets({f"{noise:g}": {"noise": noise} for noise in (0.7, 2, 3, 5)}, "Set the noise to")
-        page.presets({f"{rho:g}": {"rho": rho} for rho in (0, 0.5, 0.7, 0.9)}, "Set ρ to")
         page.state.widget("repeat")
+        if page.values["repeat"]:
+            page.presets({str(n): {"n": n} for n in (35, 100)}, "Set n to")
+            page.presets({f"{noise:g}": {"noise": noise} for noise in (0.7, 2, 3, 5)}, "Set the noise to")
+            page.presets({f"{rho:g}": {"rho": rho} for rho in (0, 0.5, 0.7, 0.9)}, "Set ρ to")
     if page.values["repeat"]:
         page.figure("repeats", figures.repeats, fitted(selections, problem, draw_count(problem)))
     else:
