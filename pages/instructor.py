@@ -4,7 +4,6 @@ from core.ui import instructor, open_page
 from exercises import LESSONS
 
 course = open_page(LESSONS)
-key_open = instructor.key_is_open()
 instructor.load_styles()
 
 with st.container(key="collect"):
@@ -24,13 +23,13 @@ if book and book.grades:
     with grades:
         instructor.grades(book)
     with reteach:
-        instructor.reteach(book, key_open)
+        instructor.reteach(book)
     with student:
-        instructor.one_student(book, key_open)
+        instructor.one_student(book)
     with export:
-        instructor.downloads(book, key_open)
+        instructor.downloads(book)
+    with key:
+        instructor.answer_key(course)
 else:
-    key = st.container()
-    key.container(key="key-heading").header("Answer key", anchor=False)
-with key:
+    st.container(key="key-heading").header("Answer key", anchor=False)
     instructor.answer_key(course)

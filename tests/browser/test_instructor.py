@@ -85,6 +85,11 @@ def test_from_an_lms_zip_to_moodle_with_students_text_kept_as_text(server, page,
     tab(page, "Answer key")
     open_key(page)
     expect(page.locator(".lab-answer.lab-full")).to_have_count(3)
+    tab(page, "Export")
+    upload(page, "Hand-ins", "late.json", handed_in("Cy Oh", "coh"))
+    expect(page.get_by_text("3 students graded")).to_be_visible()
+    settle(page)
+    assert len(download(page, "Download CSV")) == 4
     other = visit(device().new_page(), f"{server.url}/instructor")
     expect(other.get_by_text("The answer key is closed")).to_be_visible()
     expect(other.get_by_text("Ann Lee")).to_have_count(0)

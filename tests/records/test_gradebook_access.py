@@ -67,7 +67,9 @@ def guess(app, text):
     return press(app, "Open the answer key")
 
 
-@pytest.mark.parametrize("secrets", [{}, {access.SECRET: " "}, {access.SECRET: False}, {"other": "x"}])
+@pytest.mark.parametrize(
+    "secrets", [{}, {access.SECRET: " "}, {access.SECRET: False}, {access.SECRET: "four or more unrelated words"}]
+)
 def test_without_a_passphrase_the_key_cannot_be_opened(monkeypatch, secrets):
     app = instructor(monkeypatch, **secrets)
     assert "has no passphrase" in text_of(app) and not app.text_input

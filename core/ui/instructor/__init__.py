@@ -1,6 +1,5 @@
 """The sections of the instructor's page."""
 
-from core.ui.instructor.access import key_is_open
 from core.ui.instructor.answer_key import answer_key
 from core.ui.instructor.downloads import downloads
 from core.ui.instructor.grades import grades
@@ -14,7 +13,6 @@ __all__ = [
     "collect",
     "downloads",
     "grades",
-    "key_is_open",
     "load_styles",
     "one_student",
     "overview",

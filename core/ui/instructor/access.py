@@ -9,6 +9,7 @@ from core.ui.instructor.gate import Gate, TooSoon, Visitor, digest
 from core.ui.text import notice
 
 SECRET = "instructor_passphrase"
+_EXAMPLE = "four or more unrelated words"  # printed here and in the guides, so it opens nothing
 _gate = Gate()
 
 
@@ -25,10 +26,10 @@ def close_key() -> None:
 def ask_for_passphrase() -> None:
     if not _passphrase():
         st.markdown(
-            "The answer key is closed, because this app has no passphrase. To set one, add this line to the app's "
-            "secrets: under **Settings** on Community Cloud, or in `.streamlit/secrets.toml` on your own computer."
+            "The answer key is closed, because this app has no passphrase. Add this line, with words of your own, to "
+            "its secrets: under **Settings** on Community Cloud, or in `.streamlit/secrets.toml` on your own computer."
         )
-        st.code(f'{SECRET} = "..."  # four or more random words', language="toml", wrap_lines=True)
+        st.code(f'{SECRET} = "{_EXAMPLE}"', language="toml", wrap_lines=True)
         return
     st.markdown("The answer key is closed. Opening it also shows verdicts and every mistake's name in the gradebook.")
     with st.form("key.form", clear_on_submit=True, border=False, width=420):
@@ -55,4 +56,4 @@ def _guess() -> None:
 def _passphrase() -> str:
     value = st.secrets.get(SECRET) if st.secrets.load_if_toml_exists() else None
     # TOML reads 2027 without quotation marks as a number.
-    return str(value).strip() if type(value) in (str, int) else ""
+    return str(value).strip() if type(value) in (str, int) and value != _EXAMPLE else ""

@@ -18,8 +18,7 @@ def answer_key(course: Course) -> None:
     if not key_is_open():
         ask_for_passphrase()
         return
-    with st.container(key="key-close"):
-        st.button("Close the answer key", icon=":material/lock:", on_click=close_key)
+    st.button("Close the answer key", icon=":material/lock:", on_click=close_key)
     _sheet(course)
 
 

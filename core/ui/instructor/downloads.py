@@ -10,6 +10,7 @@ from core.records.gradebook import Gradebook
 from core.records.names import counted
 from core.records.record import MAX_NAME
 from core.records.roster import MAX_ROSTER, BadRoster, Matching, match, read_roster
+from core.ui.instructor.access import key_is_open
 from core.ui.instructor.markup import listing
 from core.ui.text import notice
 
@@ -20,16 +21,28 @@ _STEPS = {
 }
 
 
-@st.fragment
-def downloads(book: Gradebook, key_open: bool) -> None:
+def downloads(book: Gradebook) -> None:
     st.subheader("For a spreadsheet", anchor=False)
     st.markdown("Points on every exercise. In Excel, open the workbook: it keeps the leading zeros of an ID.")
+    grades, workbook, statistics = _spreadsheets(book, key_is_open())
     with st.container(horizontal=True):
-        _button(book, "Download CSV", "grades.csv", lambda: exports.as_csv(exports.grade_rows(book)))
-        _button(book, "Download Excel workbook", "grades.xlsx", lambda: exports.as_workbook(book, key_open))
-        statistics = exports.statistics_rows
-        _button(book, "Download statistics", "statistics.csv", lambda: exports.as_csv(statistics(book, key_open)))
+        _button(book, "Download CSV", "grades.csv", grades)
+        _button(book, "Download Excel workbook", "grades.xlsx", workbook)
+        _button(book, "Download statistics", "statistics.csv", statistics)
+    _for_lms(book)
 
+
+def _spreadsheets(book: Gradebook, key_open: bool) -> tuple[bytes, bytes, bytes]:
+    """Made once for each gradebook. A button that makes its file on a click can lose it on a busy server."""
+    made: dict[bool, tuple[bytes, bytes, bytes]] = st.session_state.setdefault("gradebook.files", {})
+    if key_open not in made:
+        grades, statistics = exports.grade_rows(book), exports.statistics_rows(book, key_open)
+        made[key_open] = exports.as_csv(grades), exports.as_workbook(book, key_open), exports.as_csv(statistics)
+    return made[key_open]
+
+
+@st.fragment
+def _for_lms(book: Gradebook) -> None:
     st.subheader("For Canvas or Moodle", anchor=False)
     st.markdown(
         "Add the gradebook that your LMS exports, and only students whom it knows are written. "
@@ -58,7 +71,7 @@ def _offer(
     except exports.BadExport as cause:
         notice(str(cause), "warning")
         return []
-    _button(book, f"Download for {lms.title()}", f"{lms}.csv", lambda: exports.as_csv(rows))
+    _button(book, f"Download for {lms.title()}", f"{lms}.csv", exports.as_csv(rows))
     st.markdown(_STEPS[lms])
     return left_out
 
@@ -88,7 +101,6 @@ def _matching(book: Gradebook) -> Matching | None:
     return matching
 
 
-def _button(book: Gradebook, label: str, name: str, make: Callable[[], bytes]) -> None:
-    """The file is made only when it is asked for."""
+def _button(book: Gradebook, label: str, name: str, data: bytes) -> None:
     name = f"{'simulated' if book.simulated else book.course.id}-{name}"
-    st.download_button(label, make, name, icon=":material/download:", on_click="ignore")
+    st.download_button(label, data, name, icon=":material/download:", on_click="ignore")

@@ -11,6 +11,7 @@ from core.records.gradebook import Gradebook
 from core.records.record import AnyEvent, Attempt, Explanation, Hint, Solution, Step
 from core.records.standing import Progress, Standing
 from core.records.statistics import part_letter
+from core.ui.instructor.access import key_is_open
 from core.ui.instructor.markup import show
 from core.ui.text import notice
 
@@ -32,7 +33,8 @@ class Line(NamedTuple):
 
 
 @st.fragment
-def one_student(book: Gradebook, key_open: bool) -> None:
+def one_student(book: Gradebook) -> None:
+    key_open = key_is_open()
     place = st.selectbox(
         "Student",
         range(len(book.grades)),

@@ -7,13 +7,15 @@ from core.notation import typeset
 from core.records.gradebook import Gradebook
 from core.records.statistics import hardest_first
 from core.ui.chart import Chart
+from core.ui.instructor.access import key_is_open
 from core.ui.instructor.markup import show
 from core.ui.text import notice
 
 _MOST_EXPLAINED = 5
 
 
-def reteach(book: Gradebook, key_open: bool) -> None:
+def reteach(book: Gradebook) -> None:
+    key_open = key_is_open()
     if not hardest_first(book.items):
         notice("Nobody has tried an exercise yet.")
         return

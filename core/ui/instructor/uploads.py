@@ -26,7 +26,7 @@ def collect(course: Course) -> Gradebook | None:
     buttons, bar = st.container(horizontal=True), st.empty()
     # The request stays until it is met, so a click that interrupts the marking only restarts it.
     if request := state.get("gradebook.request"):
-        state["gradebook"] = None
+        state["gradebook"], state["gradebook.files"] = None, {}
         try:
             if request == "simulation":
                 state["gradebook"] = simulated_class(course, _progress(bar, "Simulating a class"))
@@ -71,4 +71,5 @@ def _ask_for(request: str) -> None:
 def _start_again(request: str) -> None:
     # A new key empties the uploaders.
     st.session_state["gradebook.round"] = st.session_state.get("gradebook.round", 0) + 1
+    st.session_state.pop("roster", None)
     _ask_for(request)
