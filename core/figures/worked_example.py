@@ -42,9 +42,9 @@ def coefficient_plane(pair: CollinearPair) -> Figure:
         "line": {"color": tint(PURPLE, 0.45), "width": 1},
     }
     plane = [
-        *(curve(PURPLE, *loss_ellipse(pair.spectrum, ols, level), "") | shade for level in levels),
-        curve(RIDGE, *ridge.T, _BETAS, "Ridge path", showlegend=False),
-        curve(LASSO, *lasso.T, _BETAS, "Lasso path", "dash", showlegend=False),
+        *(curve(PURPLE, x, y, "") | shade for x, y in (loss_ellipse(pair.spectrum, ols, level) for level in levels)),
+        curve(RIDGE, ridge[:, 0], ridge[:, 1], _BETAS, "Ridge path", showlegend=False),
+        curve(LASSO, lasso[:, 0], lasso[:, 1], _BETAS, "Lasso path", "dash", showlegend=False),
         points(GUIDE, before[:1], before[1:], _BETAS, "OLS before the nudge", 13, showlegend=False),
         points(OLS, ols[:1], ols[1:], _BETAS, size=14),
         points(RIDGE, PerStop(ridge[:, :1]), PerStop(ridge[:, 1:]), _BETAS, size=12),

@@ -105,7 +105,8 @@ class CollinearPair:
         return beta[:, 0], np.abs((y - beta * X[:, self.first]) @ X[:, 1 - self.first])
 
     def predict(self, betas: Array) -> Array:
-        return betas @ np.array(self.held_out)[:, :2].T
+        predictions: Array = betas @ np.array(self.held_out)[:, :2].T
+        return predictions
 
     def held_out_mse(self, betas: Array) -> Any:
         cases = np.array(self.held_out)

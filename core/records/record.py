@@ -117,9 +117,9 @@ def read_record(data: bytes) -> Record:
         header = _HEADER.decode(text)
     except RecursionError:
         raise BadRecord("It is nested far more deeply than a progress file.") from None
-    except msgspec.ValidationError:
+    except (msgspec.ValidationError, UnicodeError):
         header = _Header()
-    except (msgspec.DecodeError, UnicodeError) as cause:
+    except msgspec.DecodeError as cause:
         raise BadRecord(f"It is damaged, or is not a progress file ({cause}).") from None
     if header.format != FORMAT or header.version < 1:
         raise BadRecord("It is not a Shrinkage Lab backup or hand-in.")

@@ -124,7 +124,7 @@ def edited(**changes):
     [
         (b"", "empty"),
         (SAMPLE[:200], "damaged"),
-        (b"%PDF-1.7\xff\xfe", "not a progress file"),
+        (b"%PDF-1.7\xff\xfe", "not a Shrinkage Lab"),
         (b"[1, 2]", "not a Shrinkage Lab"),
         (edited(version=2), "newer version"),
         (edited(course="other"), "belongs to the course “other”"),

@@ -44,7 +44,6 @@ class Chart {
     const previous = this.data;
     Object.assign(this, { data, send, theme: readTheme(this.root, figure.onDark) });
     this.root.id = `figure-${data.name}`;
-    this.root.classList.add(`st-key-figure-${data.name}`);
     this.root.ariaLabel = this.heading.textContent = figure.title;
     this.description.textContent = figure.description;
     this.setSliders(figure.sliders, data.stops, previous?.stops ?? []);
