@@ -15,7 +15,7 @@ from .walk import MARGIN, Walk
 
 # On large, wide data the walk watches only this many inactive columns, and checks the rest this often.
 SPARE_COLUMNS, CORNERS_PER_CHECK = 160, 16
-CORNERS_PER_LEG = 256  # otherwise; each leg starts from exact residuals, so rounding error cannot build up
+CORNERS_PER_LEG = 256  # otherwise
 
 
 class Event(NamedTuple):
