@@ -42,7 +42,7 @@ def read_table(
     `progress` is called with the share read.
     """
     notes: list[str] = []
-    attrs: dict[str, Any] = {"sheets": (), "sheet": None, "code_page": None}
+    attrs: dict[Any, Any] = {"sheets": (), "sheet": None, "code_page": None}
     try:
         if len(data) > MAX_BYTES:
             raise too_large(f"{MAX_BYTES // MB} MB")
@@ -71,7 +71,7 @@ def read_table(
         pa.default_memory_pool().release_unused()
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"There are {len(notes) - _MOST_NOTES} more notes like these."]
-    table.attrs = dict(notes=tuple(notes), **attrs)
+    table.attrs = {"notes": tuple(notes), **attrs}
     return table
 
 
@@ -132,6 +132,7 @@ def _text_columns(body: Body, names: list[str], convention: Convention | None, n
             cells = pc.if_else(pc.is_in(cells, _MISSING), pa.scalar(None, pa.string()), cells)
         for place in np.flatnonzero(~numeric):
             text[int(columns[place])] = cells.slice(place * count, count).cast(pa.large_string())
+        pa.default_memory_pool().release_unused()
     return text
 
 
@@ -154,6 +155,8 @@ def _packed(values: NDArray[np.float64], columns: Integers) -> NDArray[np.float6
     """`values[:, columns]`, written over `values` so that a large table is never held twice."""
     if len(columns) == values.shape[1]:
         return values
+    if 2 * len(columns) < values.shape[1]:
+        return values[:, columns]  # a small copy, which lets the rest go
     packed = values.ravel()[: len(values) * len(columns)].reshape(len(values), -1)
     step = max(1, 100_000 // len(columns))
     for start in range(0, len(values), step):

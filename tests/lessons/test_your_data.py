@@ -278,6 +278,12 @@ def test_names_stay_text_in_downloads_and_figures():
         assert "<img" not in sent and "<i>" not in sent and "%{z}" not in sent
 
 
+def test_a_table_knows_its_size():
+    assert dataset_of(noise(5000, 3).assign(kind=["a", "b"] * 2500)).size == pytest.approx(5000 * (5 * 8 + 2), rel=0.02)
+    mostly_text = noise(5000, 0).assign(**dict.fromkeys("abcd", ["a", "b"] * 2500))
+    assert dataset_of(mostly_text).size == pytest.approx(5000 * (8 + 4 * 2), rel=0.05)
+
+
 class Visitor:
     def __init__(self, shared, kept=0, in_transit=0, idle=0):
         self.kept, self.in_transit, self.last_seen = kept, in_transit, time.monotonic() - idle
@@ -291,7 +297,7 @@ class Visitor:
 
 
 def test_large_idle_tables_give_way_first():
-    shared = room.Room(lambda: 0)
+    shared = room.Room()
     small, busy = Visitor(shared, 1000, idle=3000), Visitor(shared, room.KEPT // 3)
     idle, newcomer = Visitor(shared, room.KEPT // 3, idle=600), Visitor(shared)
     shared.make_space(newcomer, room.KEPT // 2)
@@ -299,7 +305,7 @@ def test_large_idle_tables_give_way_first():
 
 
 def test_a_giant_file_holds_up_other_giants_and_heavy_jobs_until_it_is_abandoned():
-    shared, giant = room.Room(lambda: 0), 2 * room.TRANSIT
+    shared, giant = room.Room(), 2 * room.TRANSIT
     owner, other = Visitor(shared, in_transit=giant), Visitor(shared)
     assert not shared.start_upload(giant) and not shared.take_turn("heavy", other, giant)
     assert shared.start_upload(room.TRANSIT) and not shared.start_upload(room.SMALL)
@@ -311,7 +317,9 @@ def test_a_giant_file_holds_up_other_giants_and_heavy_jobs_until_it_is_abandoned
 
 
 def test_a_large_upload_waits_for_room_and_is_not_copied(monkeypatch):
-    monkeypatch.setattr(uploads, "ROOM", shared := room.Room(lambda: 0))
+    monkeypatch.setattr(MultiPartParser, "spool_max_size", 0)  # as the shell sets it
+    monkeypatch.setattr(uploads, "HAND_OVER", 0)
+    monkeypatch.setattr(uploads, "ROOM", shared := room.Room())
     head, data = b'--e\r\nContent-Disposition: form-data; name="f"; filename="f"\r\n\r\n', b"1" * room.SMALL
     headers = Headers({"content-type": "multipart/form-data; boundary=e", "content-length": str(len(data))})
 
@@ -328,6 +336,7 @@ def test_a_large_upload_waits_for_room_and_is_not_copied(monkeypatch):
         first = await file.read()
         await file.seek(0)
         assert first == data and first is await file.read()
+        await asyncio.sleep(0.01)
 
     with ThreadPoolExecutor() as pool:  # the browser tests leave an event loop running in this thread
         pool.submit(asyncio.run, send()).result()

@@ -50,9 +50,10 @@ class Dataset:
 
     @cached_property
     def size(self) -> int:
-        """Bytes held. The reader's block of numbers has a slot for every cell, a text cell too."""
-        own = sum(c.values.nbytes + 80 * len(c.levels) for c in self.columns.values() if c.kind != "number" or c.unit)
-        return (8 * self.rows + 500) * len(self.columns) + own
+        """Bytes held. Numeric columns are views of one block, which counts once."""
+        arrays = [c.values if c.values.base is None else c.values.base for c in self.columns.values()]
+        blocks = {id(array): np.asarray(array).nbytes for array in arrays}
+        return sum(blocks.values()) + sum(500 + 80 * len(column.levels) for column in self.columns.values())
 
     @cached_property
     def likely_response(self) -> str:

@@ -4,9 +4,10 @@ Three rules bound it. Tables and results share KEPT bytes. Big jobs run one at a
 out share TRANSIT bytes, but for one giant at a time, which keeps everyone else's heavy jobs waiting.
 """
 
+import ctypes
+import platform
 import threading
 import time
-from collections.abc import Callable
 from typing import Protocol
 from weakref import WeakSet
 
@@ -16,6 +17,14 @@ KEPT = 110 * MB
 TRANSIT = 30 * MB  # a larger file is a giant, and a job that needs more is heavy
 SMALL = 2 * MB  # what needs less than this never waits
 ABANDONED = 120  # seconds after which nobody is coming back for a file in transit
+
+
+def return_freed_memory() -> None:
+    """Left to itself, glibc keeps up to 64 MB of freed arrays for each thread that has run a big job."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3  # from malloc.h
+        ctypes.CDLL(None).mallopt(mmap_threshold, 4 * MB)
+        ctypes.CDLL(None).mallopt(trim_threshold, 8 * MB)
 
 
 class Holder(Protocol):
@@ -35,12 +44,11 @@ class Holder(Protocol):
 
 
 class Room:
-    def __init__(self, unclaimed: Callable[[], int]) -> None:
-        """`unclaimed` gives the bytes of uploads that have arrived but have no holder yet."""
-        self._unclaimed = unclaimed
+    def __init__(self) -> None:
         self._holders: WeakSet[Holder] = WeakSet()
         self._arriving: list[int] = []
         self._running: object = None
+        self._clear = False  # whether the running job may be heavy: no giant can start while it runs
         self._lock = threading.Lock()
 
     def admit(self, holder: Holder) -> None:
@@ -79,17 +87,18 @@ class Room:
             if self._running not in (None, job):
                 return False
             # A giant's own holder always goes ahead, which frees it, so nobody waits for ever.
-            fits = size <= TRANSIT or holder.in_transit > TRANSIT or max(self._in_transit()) <= TRANSIT
-            self._running = job if fits else None
+            clear = self._clear or holder.in_transit > TRANSIT or max(self._in_transit()) <= TRANSIT
+            fits = clear or size <= TRANSIT
+            self._running, self._clear = job if fits else None, clear
             return fits
 
     def end_turn(self, job: object) -> None:
         with self._lock:
             if self._running is job:
-                self._running = None
+                self._running, self._clear = None, False
 
     def _in_transit(self) -> list[int]:
         for holder in self._holders:
             if holder.in_transit and time.monotonic() - holder.last_seen > ABANDONED:
                 holder.abandon()
-        return [*self._arriving, self._unclaimed(), *(holder.in_transit for holder in self._holders)]
+        return [*self._arriving, 0, *(holder.in_transit for holder in self._holders)]

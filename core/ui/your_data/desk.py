@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
 
+import pyarrow as pa
 import streamlit as st
 
 from core.problems.own_data.columns import Dataset, describe
@@ -81,6 +82,8 @@ class Desk:
                     data, self.name, progress=lambda share: progress(share, "Reading the file"), **unread.options
                 )
                 self.dataset, self.read_as = describe(table), table.attrs
+                del table
+                pa.default_memory_pool().release_unused()  # the table's text
             except TableError as problem:
                 self.problem, self.read_as = str(problem), problem.attrs
             has_choice = len(self.read_as["sheets"]) > 1 or self.read_as["code_page"]

@@ -13,18 +13,15 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
 
-from core.problems.own_data.room import SMALL, Room
+from core.problems.own_data.room import SMALL, Room, return_freed_memory
 from core.tables import MAX_BYTES
 
 PATIENCE = 900  # seconds for a large upload to wait and arrive
+HAND_OVER = 2  # seconds for which it still counts as arriving, while the browser tells the page of it
 
 
-def _unclaimed() -> int:
-    stats = runtime.get_instance().uploaded_file_mgr.get_stats() if runtime.exists() else {}
-    return sum(getattr(stat, "byte_length", 0) for family in stats.values() for stat in family)
-
-
-ROOM = Room(_unclaimed)
+return_freed_memory()
+ROOM = Room()
 _parse = MultiPartParser.parse
 
 
@@ -39,7 +36,7 @@ async def _parse_when_there_is_room(parser: MultiPartParser) -> FormData:
         try:
             form = await _parse(parser)
         finally:
-            ROOM.end_upload(size)
+            asyncio.get_running_loop().call_later(HAND_OVER, ROOM.end_upload, size)
     for upload in form.values():
         if isinstance(upload, UploadFile) and isinstance(held := getattr(upload.file, "_file", None), io.BytesIO):
             held.getvalue()  # trims the buffer, so that Streamlit's read shares it and makes no copy
