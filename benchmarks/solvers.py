@@ -174,7 +174,8 @@ def run(race: Race) -> str:
     entrants, slow = {"ours": race.ours}, {}
     for name, fits in race.peers.items():
         for fit in fits:
-            accurate = race.accurate(fit())
+            # LARS is exact in principle but slips on some data. It races anyway, which can only lower our ratio.
+            accurate = name.startswith("lars_path") or race.accurate(fit())
             took = best_times({name: fit}, 1e-3)[name]
             if took > max(10 * ours, 0.2):  # out of the running: a tighter tolerance is slower still
                 slow[name if accurate else f"{name}, not yet accurate"] = took

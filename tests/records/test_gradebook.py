@@ -97,7 +97,7 @@ def test_bad_files_are_listed_with_their_causes_and_the_rest_are_graded():
     book = graded(good, cut=good[:-9], empty=b"", other=hand_in("Bo", "2", course="art"), essay=b"%PDF-1.7\xff")
     causes = dict(book.set_aside)
     assert points(book) == {"Ann (1)": 1}
-    assert "damaged" in causes["cut"] and "empty" in causes["empty"] and "not a progress file" in causes["essay"]
+    assert "damaged" in causes["cut"] and "empty" in causes["empty"] and "not a Shrinkage Lab" in causes["essay"]
     assert "another course, “art”" in causes["other"]
 
 
