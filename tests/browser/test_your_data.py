@@ -62,7 +62,7 @@ def test_thousands_of_columns_can_be_searched_and_packed(server, page):
     expect(page.get_by_text("with 3,000 predictors")).to_be_visible()
     page.get_by_role("button", name="Pack the script and data").click()
     archive = zipfile.ZipFile(download(page, "Script and data (ZIP)"))
-    assert pd.read_csv(archive.open("data.csv")).shape == (50, 3003)
+    assert pd.read_csv(archive.open("data-1.csv")).shape == (50, 3003)
 
     select_box(page, "Response").fill("x2987")
     page.get_by_role("option", name="x2987", exact=True).click()

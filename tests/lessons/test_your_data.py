@@ -81,10 +81,16 @@ TABLES = {
 
 
 @pytest.mark.parametrize("name", TABLES)
-def test_the_downloaded_script_reproduces_the_downloaded_results(name, tmp_path, capsys):
+def test_the_downloaded_script_reproduces_the_downloaded_results(name, tmp_path, capsys, monkeypatch):
     plan = plan_of(TABLES[name]())
     result = compare(plan, 0.3, "min")
-    zipfile.ZipFile(io.BytesIO(downloads.bundle(plan, result))).extractall(tmp_path)
+    if name == "flats":  # in parts, as a large table is
+        monkeypatch.setattr(downloads, "PART", 0)
+        monkeypatch.setattr(downloads, "_BLOCK_CELLS", 2000)
+    parts = downloads.bundle(plan, result)
+    assert len(parts) == (3 if name == "flats" else 1)
+    for part in parts:
+        zipfile.ZipFile(io.BytesIO(part)).extractall(tmp_path)
     theirs = runpy.run_path(str(tmp_path / "reproduce.py"))["coefficients"]
     ours = pd.read_csv(tmp_path / "coefficients.csv", index_col=0)
     errors = pd.read_csv(tmp_path / "comparison.csv", index_col=0)["Held-out MSE"]
@@ -263,8 +269,8 @@ def test_what_cannot_be_fitted_is_refused_with_its_cause(table, cause):
 def test_names_stay_text_in_downloads_and_figures():
     plan = plan_of(awkward())
     result = compare(plan, 0.5, "min")
-    archive = zipfile.ZipFile(io.BytesIO(downloads.bundle(plan, result)))
-    for name in ("coefficients.csv", "comparison.csv", "data.csv"):
+    archive = zipfile.ZipFile(io.BytesIO(*downloads.bundle(plan, result)))
+    for name in ("coefficients.csv", "comparison.csv", "data-1.csv"):
         assert archive.read(name).startswith(b"\xef\xbb\xbf")
         for row in csv.reader(io.StringIO(archive.read(name).decode("utf-8-sig"))):
             for cell in row:

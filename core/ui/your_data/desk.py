@@ -29,7 +29,8 @@ class Desk:
     def __init__(self) -> None:
         self.session, self.last_seen = session_id(), time.monotonic()
         self.uploads = self.tables = 0  # counted, so that each gets fresh widgets
-        self.bundle, self.packed_at = b"", 0.0
+        self.bundle: list[bytes] = []
+        self.packed_at = 0.0
         self.remove()
 
     @classmethod
@@ -71,6 +72,7 @@ class Desk:
     def read(self, job: "Job") -> None:
         """Turn a file that is waiting into a dataset, or into a problem."""
         if (unread := self.unread) is None:
+            st.empty()  # in place of the progress bar
             return
         data, self.problem = unread.data, ""
         # A cell takes two bytes or more as text and eight as a number. A workbook unpacks in another process.
@@ -98,7 +100,7 @@ class Desk:
     @property
     def in_transit(self) -> int:
         unread = self.unread
-        return len(self.bundle) + (len(unread.data) if unread else 0)
+        return sum(map(len, self.bundle)) + (len(unread.data) if unread else 0)
 
     def give_way(self) -> None:
         """The table goes first, and the results only if that is not enough."""
@@ -110,7 +112,7 @@ class Desk:
     def abandon(self) -> None:
         self.unread = None
         if self.bundle:
-            self.bundle = b""
+            self.bundle = []
             forget_downloads(self.session)
 
 

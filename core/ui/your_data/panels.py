@@ -54,7 +54,8 @@ def _choose_and_fit(page: LessonPage, desk: Desk, job: Job, dataset: Dataset) ->
 
 def offer_downloads(desk: Desk, report: Report) -> None:
     def offer(label: str, data: bytes, name: str) -> None:
-        st.download_button(label, data, name, key=f"lab.{name}", icon=":material/download:", on_click="ignore")
+        mime = "application/zip" if name.endswith(".zip") else "text/csv"  # or the server would compress it again
+        st.download_button(label, data, name, mime, key=f"lab.{name}", icon=":material/download:", on_click="ignore")
 
     dataset = desk.dataset
     if st.session_state.get("lab.pack") and dataset:
@@ -64,12 +65,17 @@ def offer_downloads(desk: Desk, report: Report) -> None:
     with st.container(horizontal=True):
         offer("Coefficients (CSV)", report.coefficients_csv, "coefficients.csv")
         offer("Comparison (CSV)", report.comparison_csv, "comparison.csv")
-        if packed := report.bundle or desk.bundle:
-            offer("Script and data (ZIP)", packed, "shrinkage-lab.zip")
-        else:
+        parts = report.bundle or desk.bundle
+        for number, part in enumerate(parts, start=1):
+            if len(parts) == 1:
+                offer("Script and data (ZIP)", part, "shrinkage-lab.zip")
+            else:
+                offer(f"Script and data, part {number} of {len(parts)}", part, f"shrinkage-lab-{number}.zip")
+        if not parts:
             st.button("Pack the script and data", key="lab.pack", icon=":material/folder_zip:", disabled=not dataset)
     if desk.bundle:
-        st.caption("The archive is ready. It is kept for a minute, and can be packed again.")
+        together = " Unpack all its parts into one folder." * (len(parts) > 1)
+        st.caption(f"The archive is ready. It is kept for a minute, and can be packed again.{together}")
         st.fragment(_expire, run_every=_BUNDLE_SECONDS / 4)(desk)
     with st.expander("See the script"):
         st.code(report.script)

@@ -43,8 +43,8 @@ class Report:
         self.coefficients_csv = downloads.coefficients_csv(result)
         self.comparison_csv = downloads.comparison_csv(result)
         small = len(plan.rows) * len(plan.terms) <= PACKED_AT_ONCE
-        self.bundle = downloads.bundle(plan, result) if small else b""
-        self.size = 250_000 + 300 * len(result.names) + 2 * len(self.coefficients_csv) + len(self.bundle)
+        self.bundle = downloads.bundle(plan, result) if small else []
+        self.size = 250_000 + 300 * len(result.names) + 2 * len(self.coefficients_csv) + sum(map(len, self.bundle))
         self._charts: dict[Hashable, Chart] = {}
 
     def chart(self, draw: Callable[..., Figure], *details: str) -> Chart:
