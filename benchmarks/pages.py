@@ -30,6 +30,7 @@ async def median(action: Callable[[int], Awaitable[float]], times: int = 11) -> 
 
 async def first_load(port: int, page: str, link: dict[str, float]) -> float:
     async with Student(port) as newcomer:
+        await asyncio.sleep(PAUSE)
         return await newcomer.open(page, **link)
 
 

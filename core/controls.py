@@ -111,11 +111,12 @@ class Controls(dict[str, Control]):
     def __init__(self, group: str, *controls: Control) -> None:
         super().__init__((control.name, control) for control in controls)
         self.group = group
+        self.defaults = {control.name: control.default for control in controls}
 
     def complete(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """A value for every control: the given ones, checked, and defaults for the rest."""
-        defaults = {name: control.default for name, control in self.items()}
-        return defaults | {name: self[name].allowed(value) for name, value in values.items()}
+        changed = {name: self[name].allowed(value) for name, value in values.items() if value != self.defaults[name]}
+        return self.defaults | changed
 
     def from_link(self, link: Mapping[str, str]) -> tuple[dict[str, Any], list[Control]]:
         """The values that a link sets, and the controls for which its value is not allowed."""

@@ -12,12 +12,14 @@ _GROUPING_COMMA = re.compile(r"(?<=\d),(?=\d{3})")
 def fixed(x: float, decimals: int = 0) -> str:
     """`x` to a fixed number of decimals: 0.391, −2.50, 9,499,970."""
     # A single comma, as in 1,234, is a decimal point to much of the world.
+    x = float(x)  # much quicker to round and format than NumPy's
     grouping = "," if round(abs(x), decimals) >= 1e6 else ""
     return f"{x:z{grouping}.{decimals}f}".replace("-", "−")
 
 
 def brief(x: float, digits: int = 4) -> str:
     """`x` to at most `digits` significant digits, whole part intact: 0.08692, 12, 2.639×10⁻⁸."""
+    x = float(x)
     if not math.isfinite(x):
         return {math.inf: "∞", -math.inf: "−∞"}.get(x, "undefined")
     mantissa, _, power = f"{x:.{digits - 1}e}".partition("e")

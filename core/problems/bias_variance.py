@@ -95,7 +95,7 @@ def expectation(lasso: bool, noise: float) -> Expectation:
 @lru_cache(maxsize=1)
 def directions() -> tuple[Array, Array]:
     """The eigenvalues of XᵀX/n, largest first, and the share of each direction that ridge keeps at each λ."""
-    shares = np.array([solvers.ridge_factors(DESIGN, lam) for lam in LAMBDA.values])
+    shares = solvers.ridge_factors(DESIGN, LAMBDA.values)
     return solvers.spectrum(DESIGN).singular_values ** 2 / POINTS, shares
 
 

@@ -1,7 +1,6 @@
 """Three observations and two predictors whose columns close like a pair of scissors. The loss is RSS/2n."""
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -33,34 +32,35 @@ CONTROLS = Controls(
 )
 
 
-@dataclass(frozen=True)
+class Columns:
+    """X = [u, c(ρu + √(1 − ρ²)v)], where c is `scale`, and all that does not depend on y."""
+
+    def __init__(self, rho: float, scale: float) -> None:
+        self.in_plane = np.array([[1, scale * rho], [0, scale * np.sqrt(1 - rho**2)]])  # in the coordinates u and v
+        self.X: Array = BASIS.T @ self.in_plane
+        self.spectrum = solvers.spectrum(self.X)
+        directions = self.spectrum.directions
+        # The steepest direction and the flattest, as people write them: (1, −1), not (0.707, −0.707).
+        self.axes: Array = np.round(directions / np.abs(directions).max(axis=1, keepdims=True), 12)
+        # OLS is linear in y, so its fits to u and v give its fit to every y.
+        fits = [solvers.ols(self.X, unit) for unit in BASIS]
+        for unit, theta in zip(BASIS, fits, strict=True):
+            solvers.assert_optimal(self.X, unit, theta, 0)
+        self.pseudoinverse: Array = np.transpose(fits) @ BASIS
+
+
+_columns = cache(Columns)  # the controls allow only a few hundred
+
+
 class Design:
-    """X = [u, c(ρu + √(1 − ρ²)v)], where c is `scale`, and its least-squares fit to y."""
+    """The columns at one ρ, and their least-squares fit to y."""
 
-    rho: float
-    scale: float
-    y: tuple[float, ...]
-
-    @cached_property
-    def columns(self) -> Array:
-        """The columns of X, in the coordinates u and v."""
-        return np.array([[1, self.scale * self.rho], [0, self.scale * np.sqrt(1 - self.rho**2)]])
-
-    @cached_property
-    def X(self) -> Array:
-        X: Array = BASIS.T @ self.columns
-        return X
-
-    @cached_property
-    def spectrum(self) -> solvers.Spectrum:
-        return solvers.spectrum(self.X)
-
-    @cached_property
-    def theta(self) -> Array:
-        """The pseudoinverse point: the minimiser, or the shortest one if there are many."""
-        theta = solvers.ols(self.X, self.y)
-        solvers.assert_optimal(self.X, self.y, theta, 0)
-        return theta
+    def __init__(self, rho: float, scale: float, y: tuple[float, ...]) -> None:
+        self.rho, self.scale, self.y = rho, scale, y
+        shared = _columns(rho, scale)
+        self.columns, self.X, self.spectrum, self.axes = shared.in_plane, shared.X, shared.spectrum, shared.axes
+        # The pseudoinverse point: the minimiser, or the shortest one if there are many.
+        self.theta: Array = shared.pseudoinverse @ y
 
     def loss(self, thetas: Array) -> Any:
         return solvers.mse(self.X, self.y, thetas) / 2
@@ -79,13 +79,6 @@ class Design:
         """A contour's length over its width."""
         largest, smallest = self.spectrum.singular_values
         return float(largest / smallest) if smallest else np.inf
-
-    @cached_property
-    def axes(self) -> Array:
-        """The steepest direction and the flattest, scaled as people write them: (1, −1), not (0.707, −0.707)."""
-        directions = self.spectrum.directions
-        scaled: Array = np.round(directions / np.abs(directions).max(axis=1, keepdims=True), 12)
-        return scaled
 
     def shifted(self, shifts: Any) -> Array:
         """The pseudoinverse point, moved along the flattest direction: a row for each shift."""

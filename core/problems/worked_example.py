@@ -73,7 +73,7 @@ class CollinearPair:
 
     def shares_kept(self, lams: Any) -> Array:
         """What ridge keeps of the sum and of the difference, a row for each λ."""
-        shares = np.array([solvers.ridge_factors(self.data[0], lam) for lam in self._per_row(lams)])
+        shares = solvers.ridge_factors(self.data[0], self._per_row(lams))
         return shares if self.cross > 0 else shares[:, ::-1]
 
     @cached_property

@@ -53,16 +53,18 @@ def shares_kept(s: Array, penalties: Array | float) -> Array:
     return kept
 
 
-def ridge_factors(X: ArrayLike, lam: float) -> Array:
-    """The share of OLS that ridge keeps along each of `spectrum(X).directions`: s²/(s² + nλ)."""
+def ridge_factors(X: ArrayLike, lam: ArrayLike) -> Array:
+    """The share of OLS that ridge keeps along each of `spectrum(X).directions`: s²/(s² + nλ).
+
+    For several λs, there is a row for each.
+    """
     X = as_design(X)
-    return shares_kept(right_svd(X)[0], len(X) * as_amount(lam))
+    return shares_kept(right_svd(X)[0], len(X) * (as_lams(lam)[:, None] if np.ndim(lam) else as_amount(lam)))
 
 
 def effective_df(X: ArrayLike, lams: ArrayLike) -> Array:
     """Ridge's effective degrees of freedom at each λ: the sum of its factors, from the rank down to 0."""
-    X = as_design(X)
-    df: Array = shares_kept(right_svd(X)[0], len(X) * as_lams(lams)[:, None]).sum(axis=1)
+    df: Array = ridge_factors(X, as_lams(lams)).sum(axis=1)
     return df
 
 
