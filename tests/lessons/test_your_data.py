@@ -284,6 +284,11 @@ def test_names_stay_text_in_downloads_and_figures():
         assert "<img" not in sent and "<i>" not in sent and "%{z}" not in sent
 
 
+def test_the_response_is_first_guessed_from_names_and_then_from_the_end():
+    table = noise(20, 2).assign(price=np.arange(20) / 3, train=[0, 1] * 10, id=range(20), note="a")
+    assert [dataset_of(t).likely_response for t in (table, table.drop(columns="y"))] == ["y", "price"]
+
+
 def test_a_table_knows_its_size():
     assert dataset_of(noise(5000, 3).assign(kind=["a", "b"] * 2500)).size == pytest.approx(5000 * (5 * 8 + 2), rel=0.02)
     mostly_text = noise(5000, 0).assign(**dict.fromkeys("abcd", ["a", "b"] * 2500))

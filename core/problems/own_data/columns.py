@@ -57,11 +57,13 @@ class Dataset:
 
     @cached_property
     def likely_response(self) -> str:
-        """A column called y or the like, or else the last that is a usable number."""
+        """A column called y or the like, or else the last usable number that is more than a yes or no."""
 
         def merit(column: Column) -> tuple[bool, ...]:
             named = bool(_RESPONSE_NAME.fullmatch(column.name))
-            return column.kind == "number", column.usable, named, not column.left_out
+            first = column.values[:200]
+            graded = len(np.unique(first[~np.isnan(first)])) > 2
+            return column.kind == "number", column.usable, named, not column.left_out, graded
 
         return max(reversed(self.columns.values()), key=merit).name
 
