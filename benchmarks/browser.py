@@ -11,17 +11,20 @@ from exercises import LESSONS
 from tests.browser.server import APP, Server
 from tests.browser.student import CHROMIUM, FLAGS, visit
 
+QUIET = {"PYTHONWARNINGS": "ignore"}  # the baseline warns that its fits have not converged
 FIRST_FIGURE = ".js-plotly-plot .main-svg"
-# One stop a frame, to and fro, as a fast drag gives. A frame counts only once it has been drawn.
+# One stop a frame, to and fro, as a fast drag gives. It counts the redraws of the busiest plot.
 DRAG = """async (slider) => {
   slider.scrollIntoView({ block: "start" });
+  const plots = [...slider.closest("figure").querySelectorAll(".js-plotly-plot")], redraws = plots.map(() => 0);
+  plots.forEach((plot, i) => ["plotly_react", "plotly_animatingframe"].map((e) => plot.on(e, () => redraws[i]++)));
   const frame = () => new Promise(requestAnimationFrame), stops = Number(slider.max), start = performance.now();
   for (let i = 0; i < 60; i++) {
     slider.value = Math.abs((i % (2 * stops)) - stops);
     slider.dispatchEvent(new Event("input"));
     await frame();
   }
-  return 60000 / (performance.now() - start);
+  return (1000 * Math.max(...redraws)) / (performance.now() - start);
 }"""
 
 
@@ -46,7 +49,11 @@ def visits(browser: Browser) -> None:
         rounds = []
         for _ in range(3):
             start = time.perf_counter()
-            with Server(script=script) as server, browser.new_context() as first, browser.new_context() as second:
+            with (
+                Server(script=script, env=QUIET) as server,
+                browser.new_context() as first,
+                browser.new_context() as second,
+            ):
                 cold = time.perf_counter() - start + load(first.new_page(), server.url + address)[0]
                 first.close()
                 warm, megabytes = load(second.new_page(), server.url + address)
@@ -64,6 +71,7 @@ def drags(browser: Browser) -> None:
                 if link or not cells:
                     visit(page, f"{server.url}/{lesson.id}?" + "&".join(f"{k}={v}" for k, v in link.items()))
                     page.wait_for_function("!document.querySelector('.lab-canvas:empty')")
+                    page.wait_for_timeout(1000)
                     sliders = page.locator(".lab-tracks input").all()
                     cells.append(", ".join(f"{slider.evaluate(DRAG):.0f}" for slider in sliders))
             if cells[0]:

@@ -25,5 +25,5 @@ def test_layers_import_only_what_they_may():
 
 
 def test_lessons_start_without_loading_pandas():
-    done = python("-c", "import sys, exercises, core.ui; print('pandas' in sys.modules)")
+    done = python("-c", "import sys, tests.app as t; t.open_app('lasso'); print('pandas' in sys.modules)")
     assert done.stdout.strip() == "False", done.stderr

@@ -78,9 +78,7 @@ def _out_of_place(token: str | float) -> Unreadable:
     if token in ("nan", "na", "inf", "infinity", "∞"):
         return Unreadable(f"“{token}” is not a finite number. Check the calculation that gave it.")
     shown = token if token.isprintable() else ascii(token)[1:-1]
-    return Unreadable(
-        f"“{shown}” cannot be read there. Type a number such as 0.39, or a sum such as 10/25.6."
-    )
+    return Unreadable(f"“{shown}” cannot be read there. Type a number such as 0.39, or a sum such as 10/25.6.")
 
 
 class _Parser:

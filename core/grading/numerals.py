@@ -40,9 +40,7 @@ def numeral(digits: str, exponent: str | None = None, *, percent: bool = False) 
     scientific = exponent is not None and digits.find(",") == 1  # 7,202E-03 is never thousands
     if _THOUSAND_OR_DECIMAL.fullmatch(digits) and not scientific:
         whole, fraction = digits.rstrip(".").split(",")
-        raise Unreadable(
-            f"{whole},{fraction} could be {whole}{fraction} or {whole}.{fraction}. Type the one you mean."
-        )
+        raise Unreadable(f"{whole},{fraction} could be {whole}{fraction} or {whole}.{fraction}. Type the one you mean.")
     whole, fraction = _split_at_decimal_mark(digits)
     power = int((exponent or "0").replace(" ", "")) - 2 * percent
     if power < -400:
@@ -63,6 +61,4 @@ def _split_at_decimal_mark(digits: str) -> tuple[str, str]:
         not fraction or fraction.isdigit() or _GROUPED_FRACTION.fullmatch(fraction)
     ):
         return re.sub(r"\D", "", whole), re.sub(r"\D", "", fraction)
-    raise Unreadable(
-        f"The separators in {digits} do not make one number. Use one decimal point, as in 1234.5."
-    )
+    raise Unreadable(f"The separators in {digits} do not make one number. Use one decimal point, as in 1234.5.")

@@ -26,6 +26,7 @@ class Card:
     variant: int
     question: Question
     fields: list[Field]
+    unreserved: list[DeltaGenerator]
 
     def __init__(
         self,
@@ -64,6 +65,7 @@ class Card:
                 st.text_area(label, key=self.why_key, max_chars=MAX_EXPLANATION, height=68)
             buttons = st.container(horizontal=True, gap="xsmall")
             self._draw_help(work)
+            self.unreserved = [*boxes, form]
             with buttons:
                 # Check has a fragment of its own, so that it need not draw the fields again.
                 st.fragment(self._draw_marks)(boxes, form)
@@ -85,10 +87,9 @@ class Card:
             st.session_state[self.why_key] = work.explanation
 
     def _draw_marks(self, boxes: list[DeltaGenerator], form: DeltaGenerator) -> None:
-        """The Check button, and all that pressing it can change.
-
-        Streamlit keeps its place in each box and in the form only if something is always written there.
-        """
+        """The Check button, and all that pressing it can change."""
+        while self.unreserved:
+            self.unreserved.pop().empty()  # a fragment may only write where it wrote when its card was drawn
         work = self._work()
         self._button("Check", self._check, type="primary")
         if credit := self.book.standing(self.id).credit:
@@ -118,8 +119,6 @@ class Card:
             words = f"{verdict.feedback} {field.echo(answer)}"
             box.markdown(typeset(f":{colour}-badge[**{word}**] {words}"))
             return f"{field.letter} {word}. {words}"
-        else:
-            box.empty()
         return ""
 
     def _draw_outcome(self, work: Work) -> None:
@@ -131,8 +130,6 @@ class Card:
             yours.markdown("**Your explanation**")
             yours.text(work.explanation or "You have not written one.")
             model.markdown(typeset(f"**A model answer**\n\n{self.question.why}"))
-        else:
-            st.empty()
 
     def _draw_buttons(self, work: Work) -> None:
         self._button("Hint", self._hint, disabled=work.hints >= len(self.question.hints))

@@ -1,6 +1,8 @@
 """Settings for the server's process that Streamlit's configuration has no place for."""
 
+import ctypes
 import gc
+import platform
 from functools import cache
 
 import streamlit as st
@@ -18,3 +20,14 @@ def prepare_process() -> None:
     threadpool_limits(1)
     # Everything imported so far lives for ever, so the collector need not stop the class to look at it.
     gc.freeze()
+    # With a hall connected, a full collection stops everyone for half a second. Have one a minute, not ten.
+    gc.set_threshold(10_000, 5, 12)
+    _return_freed_memory()
+
+
+def _return_freed_memory() -> None:
+    """Every click runs in a new thread, and glibc would keep up to 64 MB of freed arrays for each of several."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold, arena_max = -1, -3, -8  # from malloc.h
+        for option, value in ((arena_max, 1), (mmap_threshold, 4 * 2**20), (trim_threshold, 8 * 2**20)):
+            ctypes.CDLL(None).mallopt(option, value)

@@ -23,7 +23,8 @@ def notebook(course: Course) -> Notebook:
 
 
 # The timer makes the browser ask for a full run after a server restart, which revives every button.
-@st.fragment(run_every="1h")
+# It is in seconds because Streamlit would import pandas to read "1h".
+@st.fragment(run_every=3600)
 def connect(course: Course) -> None:
     """Read the browser's storage, save what it lacks, and say so if progress is at risk."""
     book = notebook(course)

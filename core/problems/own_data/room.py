@@ -4,8 +4,6 @@ Three rules bound it. Tables and results share KEPT bytes. Big jobs run one at a
 out share TRANSIT bytes, but for one giant at a time, which keeps everyone else's heavy jobs waiting.
 """
 
-import ctypes
-import platform
 import threading
 import time
 from typing import Protocol
@@ -17,14 +15,6 @@ KEPT = 110 * MB
 TRANSIT = 30 * MB  # a larger file is a giant, and a job that needs more is heavy
 SMALL = 2 * MB  # what needs less than this never waits
 ABANDONED = 120  # seconds after which nobody is coming back for a file in transit
-
-
-def return_freed_memory() -> None:
-    """Left to itself, glibc keeps up to 64 MB of freed arrays for each thread that has run a big job."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3  # from malloc.h
-        ctypes.CDLL(None).mallopt(mmap_threshold, 4 * MB)
-        ctypes.CDLL(None).mallopt(trim_threshold, 8 * MB)
 
 
 class Holder(Protocol):

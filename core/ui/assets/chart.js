@@ -2,11 +2,14 @@
 // and tells the server where it came to rest only so that the link and the prose can follow.
 
 import { make } from "./dom.js";
-import { follows, loadPlotly, readTheme, resolve } from "./plot.js";
+import { Plot } from "./plot.js";
+import { loadPlotly } from "./plotly.js";
+import { follows, resolve } from "./stops.js";
 import { drawTable, tabulate } from "./table.js";
+import { readTheme } from "./theme.js";
 
 const REST_MS = 300;
-const CONFIG = { displayModeBar: false, scrollZoom: false, doubleClick: false, showTips: false };
+const OFF_SCREEN_MS = 120;
 const charts = new WeakMap();
 
 export function update(component, data) {
@@ -109,14 +112,20 @@ class Chart {
     this.grid.dataset.narrow = specs.filter((spec) => !spec.wide).length;
   }
 
-  // At most one redraw a frame, however fast the slider moves.
+  // At most one redraw a frame, however fast the slider moves. Plots off the screen wait for a lull.
   redraw(plots) {
     for (const plot of plots) plot.stale = true;
+    clearTimeout(this.lull);
     this.frame ??= requestAnimationFrame(() => {
       this.frame = undefined;
-      if (!this.Plotly) return;
-      for (const plot of this.plots) if (plot.stale) plot.draw(this.Plotly, this.stops, this.theme);
+      if (this.Plotly) this.draw(this.plots.filter((plot) => plot.stale && plot.onScreen));
     });
+  }
+
+  draw(plots) {
+    for (const plot of plots) plot.draw(this.Plotly, this.stops, this.theme);
+    const next = () => this.plots.filter((plot) => plot.stale).slice(0, 1);
+    if (next().length) this.lull = setTimeout(() => this.draw(next()), OFF_SCREEN_MS);
   }
 
   drawText() {
@@ -162,66 +171,8 @@ class Chart {
   remove() {
     this.resizing.disconnect();
     clearTimeout(this.resting);
+    clearTimeout(this.lull);
     for (const plot of this.plots.splice(0)) plot.remove(this.Plotly);
-    this.root.remove();
-  }
-}
-
-class Plot {
-  constructor(onPick) {
-    this.title = make("div", { className: "lab-plot-title" });
-    this.canvas = make("div", { className: "lab-canvas", role: "img" });
-    // On a touch screen a 3D view takes the finger only when asked to, so that the page still scrolls.
-    const toggle = () => (this.turn.ariaPressed = this.canvas.classList.toggle("lab-turning"));
-    this.turn = make("button", { className: "lab-button lab-turn", ariaPressed: false, onclick: toggle }, "Touch to rotate");
-    this.root = make("div", { className: "lab-plot" }, this.title, this.canvas, this.turn);
-    this.canvas.onclick = (event) => this.spec.pick && this.pick(event, onPick);
-    this.canvas.addEventListener("wheel", (event) => event.stopPropagation(), { capture: true, passive: true });
-  }
-
-  get resized() {
-    return this.width !== this.canvas.clientWidth;
-  }
-
-  // Says whether the plot now needs drawing.
-  assign(spec, theme, stops) {
-    const state = JSON.stringify([spec, theme.template]);
-    const changed = state !== this.state || String(stops) !== this.drawnStops;
-    Object.assign(this, { spec, state });
-    this.title.textContent = spec.title;
-    this.canvas.ariaLabel = spec.title || "Plot";
-    this.canvas.style.height = `${spec.height}px`;
-    this.root.classList.toggle("lab-wide", spec.wide);
-    this.root.classList.toggle("lab-3d", "scene" in spec.layout);
-    this.root.classList.toggle("lab-square", Boolean(spec.layout.yaxis?.scaleanchor));
-    this.root.classList.toggle("lab-pick", Boolean(spec.pick));
-    return changed;
-  }
-
-  draw(Plotly, stops, { recolour, template }) {
-    const { traces, layout } = resolve(this.spec, stops, recolour);
-    Object.assign(this, { stale: false, width: this.canvas.clientWidth, drawnStops: String(stops) });
-    if (!this.width) return;
-    // Plotly records the camera only when a mouse is released over the plot, and never after a touch.
-    const scene = this.canvas._fullLayout?.scene?._scene;
-    if (scene && layout.scene) layout.scene.camera = scene.getCamera();
-    // It keeps what else the student changed, such as hidden traces, while uirevision stays the same.
-    const height = this.canvas.clientHeight;
-    Plotly.react(this.canvas, traces, { ...layout, template, height, width: this.width, uirevision: 1 }, CONFIG);
-  }
-
-  pick(event, onPick) {
-    const area = this.canvas.querySelector(".nsewdrag")?.getBoundingClientRect();
-    if (!area) return;
-    const shares = [(event.clientX - area.left) / area.width, (area.bottom - event.clientY) / area.height];
-    if (shares.some((share) => share < 0 || share > 1)) return;
-    const ranges = [this.canvas.layout.xaxis.range, this.canvas.layout.yaxis.range];
-    const at = ranges.map(([low, high], i) => [this.spec.pick[i], low + shares[i] * (high - low)]);
-    onPick(Object.fromEntries(at));
-  }
-
-  remove(Plotly) {
-    Plotly?.purge(this.canvas);
     this.root.remove();
   }
 }

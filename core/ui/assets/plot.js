@@ -1,91 +1,100 @@
-// Turns what core/figures describes into Plotly's arguments, for one position of the sliders and one theme.
+// One set of axes, drawn by Plotly.
 
-let loading;
+import { make } from "./dom.js";
+import { follows, resolve } from "./stops.js";
 
-export function loadPlotly(address) {
-  loading ??= (async () => {
-    const url = new URL(address, document.baseURI);
-    // Streamlit sends no cache validators, so a returning student would otherwise download it again.
-    const cache = await globalThis.caches?.open("shrinkage-lab").catch(() => null);
-    let response = await cache?.match(url);
-    if (!response) {
-      response = await fetch(url);
-      if (!response.ok) throw new Error(`Plotly could not be loaded (${response.status})`);
-      cache?.put(url, response.clone()).catch(() => {});
+const CONFIG = { displayModeBar: false, scrollZoom: false, doubleClick: false, showTips: false };
+const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+
+// The positions of the traces that follow a slider, or null if anything that is not a plain trace does.
+function movingTraces({ traces, layout }) {
+  const moving = [...traces.keys()].filter((i) => follows(traces[i]));
+  const plain = ({ type, name, visible, showlegend }) => type === "scatter" && !follows([name, visible, showlegend]);
+  return !follows(layout) && moving.every((i) => plain(traces[i])) ? moving : null;
+}
+
+// A vertical line as a trace can move without a full redraw, and as a shape it cannot.
+function withCursorsAsTraces({ traces, layout, ...rest }) {
+  const { range, type } = layout.yaxis ?? {};
+  const isCursor = (shape) => shape.type === "line" && shape.yref === "paper" && shape.x0.each && type !== "category";
+  if (!Array.isArray(range) || !layout.shapes) return { traces, layout, ...rest };
+  const y = range.map((end) => (type === "log" ? 10 ** end : end));
+  const line = { type: "scatter", mode: "lines", y, hoverinfo: "skip", showlegend: false };
+  const cursors = layout.shapes.filter(isCursor).map((shape) => ({ ...line, x: [shape.x0, shape.x1], line: shape.line }));
+  const shapes = layout.shapes.filter((shape) => !isCursor(shape));
+  return { traces: [...traces, ...cursors], layout: { ...layout, shapes }, ...rest };
+}
+
+export class Plot {
+  constructor(onPick) {
+    this.title = make("div", { className: "lab-plot-title" });
+    this.canvas = make("div", { className: "lab-canvas", role: "img" });
+    // On a touch screen a 3D view takes the finger only when asked to, so that the page still scrolls.
+    const toggle = () => (this.turn.ariaPressed = this.canvas.classList.toggle("lab-turning"));
+    this.turn = make("button", { className: "lab-button lab-turn", ariaPressed: false, onclick: toggle }, "Touch to rotate");
+    this.root = make("div", { className: "lab-plot" }, this.title, this.canvas, this.turn);
+    this.canvas.onclick = (event) => this.spec.pick && this.pick(event, onPick);
+    this.canvas.addEventListener("wheel", (event) => event.stopPropagation(), { capture: true, passive: true });
+  }
+
+  get resized() {
+    return this.width !== this.canvas.clientWidth;
+  }
+
+  get onScreen() {
+    const { top, bottom } = this.canvas.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight;
+  }
+
+  // Says whether the plot now needs drawing.
+  assign(spec, theme, stops) {
+    const state = JSON.stringify([spec, theme.template]);
+    if (state === this.state) return follows(this.spec) && String(stops) !== this.drawnStops;
+    Object.assign(this, { spec: withCursorsAsTraces(spec), state, moving: null });
+    this.title.textContent = spec.title;
+    this.canvas.ariaLabel = spec.title || "Plot";
+    this.canvas.style.height = `${spec.height}px`;
+    this.root.classList.toggle("lab-wide", spec.wide);
+    this.root.classList.toggle("lab-3d", "scene" in spec.layout);
+    this.root.classList.toggle("lab-square", Boolean(spec.layout.yaxis?.scaleanchor));
+    this.root.classList.toggle("lab-pick", Boolean(spec.pick));
+    return true;
+  }
+
+  draw(Plotly, stops, { recolour, template }) {
+    const { traces, layout } = resolve(this.spec, stops, recolour);
+    const onlySlid = this.moving && !this.resized;
+    Object.assign(this, { stale: false, width: this.canvas.clientWidth, drawnStops: String(stops) });
+    if (!this.width) return;
+    if (onlySlid) {
+      // Moving the traces alone is much quicker than drawing the axes and legend too.
+      const data = this.moving.map((i) => traces[i]);
+      Plotly.animate(this.canvas, { data, traces: this.moving }, AT_ONCE).catch(() => {}); // rejects if overtaken
+      return;
     }
-    const source = await new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).blob();
-    const src = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    await new Promise((onload, onerror) =>
-      document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
-    );
-    return window.Plotly;
-  })().catch((error) => {
-    loading = undefined;
-    throw error;
-  });
-  return loading;
-}
+    // A move that is still queued belongs to the old figure.
+    if (this.canvas.data) Plotly.animate(this.canvas, [], AT_ONCE).catch(() => {});
+    this.moving = movingTraces(this.spec);
+    // Plotly records the camera only when a mouse is released over the plot, and never after a touch.
+    const scene = this.canvas._fullLayout?.scene?._scene;
+    if (scene && layout.scene) layout.scene.camera = scene.getCamera();
+    // It keeps what else the student changed, such as hidden traces, while uirevision stays the same.
+    const height = this.canvas.clientHeight;
+    Plotly.react(this.canvas, traces, { ...layout, template, height, width: this.width, uirevision: 1 }, CONFIG);
+  }
 
-function unpack({ float32, shape }) {
-  const numbers = new Float32Array(Uint8Array.from(atob(float32), (c) => c.charCodeAt(0)).buffer);
-  const split = (flat, [count, ...rest]) => {
-    const size = flat.length / count;
-    if (!rest.length) return flat;
-    return Array.from({ length: count }, (_, i) => split(flat.subarray(i * size, (i + 1) * size), rest));
-  };
-  return split(numbers, shape);
-}
+  pick(event, onPick) {
+    const area = this.canvas.querySelector(".nsewdrag")?.getBoundingClientRect();
+    if (!area) return;
+    const shares = [(event.clientX - area.left) / area.width, (area.bottom - event.clientY) / area.height];
+    if (shares.some((share) => share < 0 || share > 1)) return;
+    const ranges = [this.canvas.layout.xaxis.range, this.canvas.layout.yaxis.range];
+    const at = ranges.map(([low, high], i) => [this.spec.pick[i], low + shares[i] * (high - low)]);
+    onPick(Object.fromEntries(at));
+  }
 
-// A fresh copy of `value` with each PerStop at its slider's stop, and colours swapped by `recolour`.
-export function resolve(value, stops, recolour = (colour) => colour) {
-  const walk = (item) => {
-    if (typeof item === "string") return recolour(item);
-    if (item === null || typeof item !== "object" || ArrayBuffer.isView(item)) return item;
-    if (Array.isArray(item)) return item.map(walk);
-    if (item.float32) return (item.unpacked ??= unpack(item));
-    if (item.each) return walk((item.each.float32 ? walk(item.each) : item.each)[stops[item.slider]]);
-    return Object.fromEntries(Object.entries(item).map(([key, inner]) => [key, walk(inner)]));
-  };
-  return walk(value);
-}
-
-export function follows(value, slider) {
-  if (value === null || typeof value !== "object" || value.float32) return false;
-  return value.each ? value.slider === slider : Object.values(value).some((inner) => follows(inner, slider));
-}
-
-const channels = (hex) => [1, 3, 5].map((i) => parseInt(hex.slice(i, i + 2), 16));
-
-export function readTheme(element, onDark) {
-  const style = getComputedStyle(element);
-  const read = (name) => style.getPropertyValue(`--st-${name}`).trim();
-  const dark = style.color.match(/[\d.]+/g)[1] > 128;
-  const swaps = new Map(Object.entries(dark ? onDark : {}));
-  for (const [from, to] of [...swaps]) swaps.set(`rgba(${channels(from)}`, `rgba(${channels(to)}`);
-  const recolour = (text) => text.replace(/^#\w{6}$|^rgba\(\d+,\d+,\d+/, (colour) => swaps.get(colour) ?? colour);
-  const grid = dark ? "#252c39" : "#eceef3";
-  const axis = {
-    gridcolor: grid,
-    zerolinecolor: read("border-color"),
-    linecolor: read("border-color"),
-    title: { standoff: 8 },
-    ticklabelstandoff: 4,
-    automargin: true,
-  };
-  const wall = { gridcolor: read("border-color"), zerolinecolor: read("border-color"), showspikes: false };
-  const layout = {
-    font: { family: read("font"), color: read("text-color"), size: 13 },
-    paper_bgcolor: "rgba(0,0,0,0)",
-    plot_bgcolor: "rgba(0,0,0,0)",
-    margin: { l: 52, r: 12, t: 10, b: 54 },
-    legend: { orientation: "h", x: 0, y: 1.01, yanchor: "bottom", font: { size: 12 } },
-    hoverlabel: { bgcolor: read("secondary-background-color"), font: { color: read("text-color") } },
-    hovermode: "closest",
-    // Dragging would zoom, and on a touch screen would stop the page from scrolling.
-    dragmode: false,
-    xaxis: axis,
-    yaxis: axis,
-    scene: { xaxis: wall, yaxis: wall, zaxis: wall, dragmode: "turntable" },
-  };
-  return { recolour, template: { layout } };
+  remove(Plotly) {
+    Plotly?.purge(this.canvas);
+    this.root.remove();
+  }
 }

@@ -13,14 +13,12 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
 
-from core.problems.own_data.room import SMALL, Room, return_freed_memory
+from core.problems.own_data.room import SMALL, Room
 from core.tables import MAX_BYTES
 
 PATIENCE = 900  # seconds for a large upload to wait and arrive
 HAND_OVER = 2  # seconds for which it still counts as arriving, while the browser tells the page of it
 
-
-return_freed_memory()
 ROOM = Room()
 _parse = MultiPartParser.parse
 
