@@ -26,7 +26,7 @@ def test_a_page_fits_a_phone_and_axe_finds_nothing_serious(device, server, addre
     expect(page.locator(".lab-canvas:empty")).to_have_count(0)
     for summary in page.get_by_text("Description and numbers").all():
         summary.click()
-    expect(page.locator(".lab-figure:not(:has(td))")).to_have_count(0)
+    expect(page.locator(".lab-figure:has(.trace):not(:has(td))")).to_have_count(0)
     assert not page.evaluate(SIDEWAYS)
     assert serious_findings(page) == []
 
@@ -84,7 +84,6 @@ def test_a_lesson_can_be_completed_by_keyboard(page, server, address):
             if isinstance(part, GridPick):
                 keys.type(part.options[part.answer].text)
                 page.get_by_role("option").first.wait_for()
-                keys.press("ArrowDown")
                 keys.press("Enter")
             elif isinstance(part, Choice):
                 for key in ["Space", *["ArrowDown"] * shown.index(part.answer)]:

@@ -29,7 +29,7 @@ def ask_for_passphrase() -> None:
             "The answer key is closed, because this app has no passphrase. Add this line, with words of your own, to "
             "its secrets: under **Settings** on Community Cloud, or in `.streamlit/secrets.toml` on your own computer."
         )
-        st.code(f'{SECRET} = "{_EXAMPLE}"', language="toml", wrap_lines=True)
+        st.code(f'{SECRET} = "{_EXAMPLE}"', language=None, wrap_lines=True)
         return
     st.markdown("The answer key is closed. Opening it also shows verdicts and every mistake's name in the gradebook.")
     with st.form("key.form", clear_on_submit=True, border=False, width=420):
