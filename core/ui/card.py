@@ -61,7 +61,7 @@ class Card:
                 with box:
                     field.draw(self.book.learner, self.variant)
             if question.why:
-                label = "Explain your reasoning in your own words *(optional, and not marked)*"
+                label = "Your reasoning, in your own words *(optional: Check saves it, but does not mark it)*"
                 st.text_area(label, key=self.why_key, max_chars=MAX_EXPLANATION, height=68)
             buttons = st.container(horizontal=True, gap="xsmall")
             self._draw_help(work)

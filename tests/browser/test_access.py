@@ -29,6 +29,10 @@ def test_a_page_fits_a_phone_and_axe_finds_nothing_serious(device, server, addre
     expect(page.locator(".lab-figure:has(.trace):not(:has(td))")).to_have_count(0)
     assert not page.evaluate(SIDEWAYS)
     assert serious_findings(page) == []
+    page.emulate_media(color_scheme="dark")
+    expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(17, 21, 28)")
+    page.wait_for_timeout(500)  # for colours to finish changing
+    assert serious_findings(page) == []
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
