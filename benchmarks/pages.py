@@ -1,11 +1,15 @@
-"""Every page against an empty page and a plain scikit-learn page: `python -m benchmarks.pages [PAGE...]`."""
+"""Every page against an empty one and a plain one: `python -m benchmarks.pages [PAGE...]`. Linux only."""
 
 import asyncio
 import random
-import statistics
 import sys
+import time
 from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from benchmarks.student import Student, largest
 from benchmarks.visitor import Visitor
@@ -19,57 +23,77 @@ PAUSE = 0.1
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore"}
 
 
-async def median(action: Callable[[int], Awaitable[float]], times: int = 11) -> float:
+Action = Callable[[int], Awaitable[float]]
+
+
+class Cost(NamedTuple):
     """In milliseconds."""
+
+    wait: float  # from the request to the last reply
+    cpu: float  # of the server's process
+
+    def over(self, other: "Cost") -> str:
+        return f"{self.wait / other.wait:.1f}× ({self.cpu / other.cpu:.1f}×)"
+
+    def __str__(self) -> str:
+        return f"{self.wait:.1f} ({self.cpu:.1f})"
+
+
+async def cost(server: Server, action: Action, times: int) -> Cost:
+    """The mean of the middle half. Streamlit sends in 1 ms batches, so a median would jump by that much."""
+    clock = ~server.process.pid << 3 | 2  # Linux's id for a process's CPU clock
     taken = []
     for turn in range(times):
         await asyncio.sleep(PAUSE)
-        taken.append(await action(turn))
-    return 1000 * statistics.median(taken)
+        before = time.clock_gettime(clock)
+        wait = await action(turn)
+        await asyncio.sleep(0.005)
+        taken.append((wait, time.clock_gettime(clock) - before))
+    return Cost(*(1000 * np.sort(taken, axis=0)[times // 4 : times - times // 4].mean(axis=0)))
 
 
-async def first_load(port: int, page: str, link: dict[str, float]) -> float:
-    async with Student(port) as newcomer:
-        await asyncio.sleep(PAUSE)
-        return await newcomer.open(page, **link)
+async def time_load(app: Server, page: str, link: dict[str, float]) -> Cost:
+    async with AsyncExitStack() as stack:
+        newcomers = [await stack.enter_async_context(Student(app.port)) for _ in range(8)]
+        return await cost(app, lambda turn: newcomers[turn].open(page, **link), len(newcomers))
 
 
-async def time_lesson(port: int, lesson: Lesson, link: dict[str, float]) -> tuple[float, float, float]:
+async def time_lesson(app: Server, lesson: Lesson, link: dict[str, float]) -> tuple[Cost, Cost, Cost]:
     """A control change that is cached, one that refits, and an answer check."""
     rng = random.Random(0)
-    async with Student(port) as student:
+    async with Student(app.port) as student:
         await student.arrive(lesson.id, **link)
         key, values = student.knob(lesson)
-        refit = await median(lambda turn: student.set(key, values[turn]), 7)
-        cached = await median(lambda turn: student.set(key, values[5 + turn % 2]))
-        check = await median(lambda _: student.answer(lesson, rng), 25)
+        refit = await cost(app, lambda turn: student.set(key, values[turn]), 8)
+        cached = await cost(app, lambda turn: student.set(key, values[6 + turn % 2]), 16)
+        check = await cost(app, lambda _: student.answer(lesson, rng), 24)
         assert not student.errors, student.errors
     return cached, refit, check
 
 
 async def main(app: Server, empty: Server, plain: Server) -> None:
+    async with Visitor(empty.port) as idler:
+        floor = await cost(empty, lambda _: idler.rerun(), 100)
+    print(f"Waits in ms, with the server's CPU time in brackets.\nFloor: {floor}")
     baseline = {}
     for size, link in (("default", {}), ("largest", {"n": 350, "d": 1400})):
         async with Visitor(plain.port) as visitor:
             await visitor.open(**link)
-            baseline[size] = await median(lambda seed: visitor.set("seed", seed), 5)
-        print(f"Baseline, {size}: {baseline[size]:.0f} ms\n")
-    print("| Page | Size | Floor, ms | First load, ms | Cached change | Refit | Answer check |\n" + "| --- " * 7 + "|")
+            baseline[size] = await cost(plain, lambda seed: visitor.set("seed", seed), 12)
+        print(f"Baseline, {size}: {baseline[size]}")
+    print("\n| Page | First load | Answer check | Over floor | Cached change | Over floor | Refit | Under baseline |")
+    print("| --- " * 8 + "|")
     lessons = {lesson.id: lesson for lesson in LESSONS}
-    async with Visitor(empty.port) as idler:
-        for page in sys.argv[1:] or ["home", *lessons, "progress", "instructor"]:
-            lesson = lessons.get(page)
-            for size, link in (("default", {}), ("largest", largest(lesson) if lesson else {})):
-                if size == "largest" and not link:
-                    continue
-                floor = await median(lambda _: idler.rerun())
-                load = await median(lambda _, page=page, link=link: first_load(app.port, page, link), 7)
-                row = f"| {page} | {size} | {floor:.1f} | {load:.0f} |"
-                if lesson and lesson.exercises:
-                    cached, refit, check = await time_lesson(app.port, lesson, link)
-                    row += f" {cached:.1f} ms, {cached / floor:.1f}× floor | {refit:.0f} ms, "
-                    row += f"{baseline[size] / refit:.1f}× faster | {check:.1f} ms, {check / floor:.1f}× floor |"
-                print(row if lesson and lesson.exercises else f"{row} | | |", flush=True)
+    for page in sys.argv[1:] or ["home", *lessons, "progress", "instructor"]:
+        lesson = lessons.get(page)
+        for link in ({}, largest(lesson)) if lesson and largest(lesson) else ({},):
+            cells = [f"{page}, largest" if link else page, await time_load(app, page, link), *[""] * 6]
+            if lesson and lesson.exercises:
+                cached, refit, check = await time_lesson(app, lesson, link)
+                # Only the sparse lessons grow as large as the largest baseline.
+                plain_refit = baseline["largest" if "d" in link else "default"]
+                cells[2:] = check, check.over(floor), cached, cached.over(floor), refit, plain_refit.over(refit)
+            print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -65,4 +65,5 @@ SIZES = ("n", "d", "folds")
 
 def largest(lesson: Lesson) -> dict[str, float]:
     """The link to a lesson's biggest problem."""
-    return {name: c.high for name, c in lesson.controls.items() if name in SIZES and isinstance(c, Range)}
+    sizes = [control for name, control in lesson.controls.items() if name in SIZES]
+    return {c.name: c.high if isinstance(c, Range) else c.values[-1] for c in sizes}

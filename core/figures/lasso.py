@@ -1,5 +1,7 @@
 """Figures of the lasso on the sparse problem, alone and beside ridge."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -42,10 +44,13 @@ def _selection_marks(study: LassoStudy, position: int = 0) -> list[Trace]:
     size = marker_size(study.problem.d) + 2
 
     def where(chosen: NDArray[np.bool_], values: Array) -> tuple[PerStop, PerStop]:
-        # A trace with no points would leave the legend, and shift the axes during a drag.
-        indices = [np.flatnonzero(mask) if mask.any() else [None] for mask in chosen]
-        heights = [row[mask].round(6) if mask.any() else [None] for row, mask in zip(values, chosen, strict=True)]
-        return PerStop(indices, position), PerStop(heights, position)
+        cuts = list(pairwise([0, *chosen.sum(axis=1).cumsum().tolist()]))
+
+        def by_stop(flat: list[float]) -> PerStop:
+            # A trace with no points would leave the legend, and shift the axes during a drag.
+            return PerStop([flat[start:end] or [None] for start, end in cuts], position)
+
+        return by_stop(chosen.nonzero()[1].tolist()), by_stop(values[chosen].round(6).tolist())
 
     marks = [
         points(LASSO, *where((theta != 0) & ~true, theta), COEFFICIENT, "Kept, false", size - 1, marker=_HOLLOW),

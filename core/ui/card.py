@@ -92,20 +92,27 @@ class Card:
             self.unreserved.pop().empty()  # a fragment may only write where it wrote when its card was drawn
         work = self._work()
         self._button("Check", self._check, type="primary")
-        if credit := self.book.standing(self.id).credit:
-            words, tone = ("Done", "right") if credit == 1 else (f"{percent(credit)} earned", "info")
-            st.html(f'<p class="lab-notice lab-status lab-{tone}">{words}</p>')
         spoken = [self._draw_verdict(work, position, box) for position, box in enumerate(boxes)]
         with form:
             self._draw_outcome(work)
-        if self.pressed:
-            say = {
-                "check": " ".join(spoken),
-                "hint": "".join(self.question.hints[work.hints - 1 : work.hints]),
-                "show-solution": "The worked solution is below the buttons.",
-            }
-            storage.save(self.book, self.id, re.sub(r"[$*\\{}]", "", say.get(self.pressed, "")))
+        if corner := self._status() + self._parcel(work, spoken):
+            st.html(f'<div class="lab-corner">{corner}</div>')
         self.pressed, self.unreadable, self.remark = "", {}, ""
+
+    def _status(self) -> str:
+        credit = self.book.standing(self.id).credit
+        words, tone = ("Done", "right") if credit == 1 else (f"{percent(credit)} earned", "info")
+        return f'<p class="lab-notice lab-{tone}">{words}</p>' if credit else ""
+
+    def _parcel(self, work: Work, verdicts: list[str]) -> str:
+        if not self.pressed:
+            return ""
+        say = {
+            "check": " ".join(verdicts),
+            "hint": "".join(self.question.hints[work.hints - 1 : work.hints]),
+            "show-solution": "The worked solution is below the buttons.",
+        }
+        return storage.parcel(self.book, self.id, re.sub(r"[$*\\{}]", "", say.get(self.pressed, "")))
 
     def _draw_verdict(self, work: Work, position: int, box: DeltaGenerator) -> str:
         """Returns what a screen reader should say."""

@@ -8,7 +8,7 @@ import streamlit as st
 from core.course import Course
 from core.records.notebook import Notebook
 from core.records.record import AnyEvent, Step, new_record
-from core.ui.browser import mount
+from core.ui.browser import encode, mount
 from core.ui.text import notice
 
 _FAULTS = {"blocked": "This browser is blocking storage", "full": "This browser's storage is full"}
@@ -28,7 +28,7 @@ def notebook(course: Course) -> Notebook:
 def connect(course: Course) -> None:
     """Read the browser's storage, save what it lacks, and say so if progress is at risk."""
     book = notebook(course)
-    data = _to_save(book, book.unsaved) | {"erased": book.erased, "listens": True}
+    data = _to_save(book, book.unsaved) | {"erased": book.erased}
     data["heard"] = st.session_state.get("storage_heard", 0)  # changes with each report, as its receipt
     mount("storage", data, "storage", lambda message: _receive(book, message))
     if fault := _FAULTS.get(st.session_state.get("storage_fault", "")):
@@ -48,10 +48,14 @@ def connect(course: Course) -> None:
         )
 
 
-def save(book: Notebook, exercise_id: str, announcement: str) -> None:
-    """Save a card's new steps from inside its fragment, and read `announcement` to a screen reader."""
+def parcel(book: Notebook, exercise_id: str, announcement: str) -> str:
+    """HTML that makes the browser save a card's new steps, and read `announcement` to a screen reader.
+
+    It must be drawn inside the card's fragment. A component would do, but slows every later click.
+    """
     steps = [event for event in book.unsaved if isinstance(event, Step) and event.exercise == exercise_id]
-    mount("storage", _to_save(book, steps) | {"announcement": announcement}, f"storage-{exercise_id}")
+    data = encode(_to_save(book, steps) | {"announcement": announcement})
+    return f'<span hidden data-lab-parcel="{data.hex()}"></span>'
 
 
 def _to_save(book: Notebook, events: Iterable[AnyEvent]) -> dict[str, Any]:

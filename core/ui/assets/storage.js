@@ -13,15 +13,31 @@ let erasedFor = "";
 let timer;
 
 export function update(component, data) {
+  listener = component;
+  markRead(data.slot !== null);
+  if (data.slot === null) report();
+  else if (timer?.retrying) clearTimeout(timer.id);
+  save(data);
+}
+
+export function unmount() {}
+
+// A card that has rerun by itself leaves what it has to save in a hidden element.
+const opened = new WeakSet();
+new MutationObserver(() => {
+  for (const parcel of document.querySelectorAll("[data-lab-parcel]")) {
+    if (opened.has(parcel)) continue;
+    opened.add(parcel);
+    const bytes = Uint8Array.from(parcel.dataset.labParcel.match(/../g), (hex) => parseInt(hex, 16));
+    const data = JSON.parse(new TextDecoder().decode(bytes));
+    save(data);
+    if (data.announcement) announce(data.announcement);
+  }
+}).observe(document.querySelector("#root"), { childList: true, subtree: true });
+
+function save(data) {
   // The path tells apart two apps behind one host name.
   prefix = `shrinkage-lab:${new URL(".", document.baseURI).pathname}:${data.record.course}:`;
-  if (data.listens) {
-    listener = component;
-    markRead(data.slot !== null);
-    if (data.slot === null) return report();
-    if (timer?.retrying) clearTimeout(timer.id);
-  }
-  if (data.announcement) announce(data.announcement);
   if (data.slot === null) return;
   const before = fault;
   try {
@@ -32,8 +48,6 @@ export function update(component, data) {
   }
   if (fault !== before) report();
 }
-
-export function unmount() {}
 
 function add({ slot, learners, record }) {
   const text = localStorage.getItem(prefix + slot);
