@@ -46,7 +46,7 @@ def _selection_marks(study: LassoStudy, position: int = 0) -> list[Trace]:
     def where(chosen: NDArray[np.bool_], values: Array) -> tuple[PerStop, PerStop]:
         cuts = list(pairwise([0, *chosen.sum(axis=1).cumsum().tolist()]))
 
-        def by_stop(flat: list[float]) -> PerStop:
+        def by_stop(flat: list[int] | list[float]) -> PerStop:
             # A trace with no points would leave the legend, and shift the axes during a drag.
             return PerStop([flat[start:end] or [None] for start, end in cuts], position)
 
