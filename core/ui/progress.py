@@ -136,6 +136,8 @@ def _confirm_start_over(book: Notebook) -> None:
             st.rerun()
         if st.button("Delete my progress"):
             book.start_over()
+            for trace in ("restored", "revealed"):  # of the last person, who may have shared this tab
+                st.session_state.pop(trace, None)
             st.rerun()
 
 

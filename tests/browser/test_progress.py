@@ -128,6 +128,7 @@ def test_backup_restore_hand_in_and_start_over(device, server, tmp_path):
     phone.get_by_role("button", name="Delete my progress").click()
     expect_done(other_tab, 0)
     expect(phone.get_by_label("Name", exact=True)).to_have_value("")
+    expect(phone.get_by_text("Restored")).to_have_count(0)
     settle(other_tab)
     assert [event["kind"] for event in json.loads(stored(phone)[SLOT])["events"]] == ["start"]
 
