@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -17,3 +19,5 @@ def test_a_cold_deep_link_opens_the_lesson_and_every_question_can_be_answered(le
             Card(page, exercise.id).solve(exercise)
         expect(page.get_by_text("Done", exact=True)).to_have_count(len(lesson.exercises))
         expect(page.locator(".katex-error, [data-testid=stException]")).to_have_count(0)
+        expect(page.locator(".lab-canvas:empty")).to_have_count(0)
+        expect(page.locator(".legendtext", has_text=re.compile(r"^trace \d"))).to_have_count(0)

@@ -17,7 +17,9 @@ function movingTraces({ traces, layout }) {
 function withCursorsAsTraces({ traces, layout, ...rest }) {
   const { range, type } = layout.yaxis ?? {};
   const isCursor = (shape) => shape.type === "line" && shape.yref === "paper" && shape.x0.each && type !== "category";
-  if (!Array.isArray(range) || !layout.shapes) return { traces, layout, ...rest };
+  // Beside bars it would gain nothing, and a second trace makes Plotly show a legend for unnamed ones.
+  const allScatter = traces.every((trace) => trace.type === "scatter");
+  if (!allScatter || !Array.isArray(range) || !layout.shapes) return { traces, layout, ...rest };
   const y = range.map((end) => (type === "log" ? 10 ** end : end));
   const line = { type: "scatter", mode: "lines", y, hoverinfo: "skip", showlegend: false };
   const cursors = layout.shapes.filter(isCursor).map((shape) => ({ ...line, x: [shape.x0, shape.x1], line: shape.line }));
